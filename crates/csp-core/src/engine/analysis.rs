@@ -1,0 +1,205 @@
+//! Conflict analysis: the first unique implication point, with recursive minimisation.
+//!
+//! It resolves over events, not literals. A bound is kept at the weakest value that any premise needed, and only the
+//! atoms that end up in the nogood are given literals.
+
+use super::causes::{Causes, Premises};
+use super::history::{Cause, History, Premise, ROOT};
+use crate::model::Test;
+
+/// Minimisation looks this many causes deep, which also bounds its recursion. Deeper finds almost nothing more.
+const MAX_MINIMISATION_DEPTH: u32 = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+enum Status {
+    #[default]
+    Unseen,
+    /// In the nogood, or resolved away at the conflict's level.
+    Seen,
+    /// Follows from the nogood.
+    Implied,
+    NotImplied,
+}
+
+/// What is known of an event. For a bound, it is known up to `value`.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    status: Status,
+    value: i64,
+}
+
+/// Counts distinct decision levels.
+#[derive(Clone, Default)]
+pub(super) struct LevelSet {
+    stamps: Vec<u64>,
+    stamp: u64,
+}
+
+impl LevelSet {
+    /// Becomes the set of `levels`, and returns its size.
+    #[inline]
+    pub fn fill(&mut self, levels: impl Iterator<Item = u32>) -> u32 {
+        self.stamp += 1;
+        let mut size = 0;
+        for level in levels.map(|level| level as usize) {
+            if level >= self.stamps.len() {
+                self.stamps.resize(2 * level + 1, 0);
+            }
+            size += u32::from(std::mem::replace(&mut self.stamps[level], self.stamp) != self.stamp);
+        }
+        size
+    }
+
+    #[inline]
+    fn contains(&self, level: u32) -> bool {
+        self.stamps.get(level as usize) == Some(&self.stamp)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Analysis {
+    /// Premises that cannot all hold. The first is alone at its level, and the second is the latest of the rest.
+    pub nogood: Vec<Premise>,
+    /// The premises that were resolved away or reached the nogood before it was minimised.
+    pub involved: Vec<Premise>,
+    pub levels: LevelSet,
+    premises: Premises,
+    /// By event.
+    marks: Vec<Mark>,
+    marked: Vec<u32>,
+}
+
+impl Analysis {
+    /// Takes in the last conflict, and returns the highest level that it depends on.
+    pub fn start(&mut self, causes: &Causes) -> u32 {
+        let history = &causes.store.history;
+        self.marked.drain(..).for_each(|event| self.marks[event as usize].status = Status::Unseen);
+        self.marks.resize(self.marks.len().max(history.events.len()), Mark::default());
+        self.premises.list.clear();
+        causes.of_conflict(&mut self.premises);
+        history.event(self.premises.list.iter().map(|premise| premise.event).max().unwrap_or(ROOT)).level
+    }
+
+    /// Derives the nogood of a conflict at `level`.
+    pub fn find_nogood(&mut self, causes: &Causes, level: u32) {
+        let history = &causes.store.history;
+        self.nogood.clear();
+        self.involved.clear();
+        let (mut unresolved, mut event) = (0, history.now());
+        let implication_point = loop {
+            while let Some(premise) = self.premises.list.pop() {
+                if self.see(premise) {
+                    if history.event(premise.event).level == level {
+                        unresolved += 1
+                    } else {
+                        self.nogood.push(premise)
+                    }
+                }
+            }
+            let latest = self.latest_seen_before(event);
+            self.involved.push(latest);
+            (unresolved, event) = (unresolved - 1, latest.event);
+            if unresolved == 0 {
+                break latest;
+            }
+            causes.of_event(latest, &mut self.premises);
+        };
+        self.nogood.iter_mut().for_each(|premise| premise.value = self.marks[premise.event as usize].value);
+        self.involved.extend(&self.nogood);
+
+        self.levels.fill(self.nogood.iter().map(|premise| history.event(premise.event).level));
+        let mut nogood = std::mem::take(&mut self.nogood);
+        nogood.retain(|&premise| !self.premises_are_implied(causes, premise, 0));
+        nogood.push(implication_point);
+        drop_subsumed(history, &mut nogood);
+        nogood.sort_unstable_by_key(|premise| std::cmp::Reverse(premise.event));
+        self.nogood = nogood;
+    }
+
+    /// The events without a cause that the conflict rests on, latest first.
+    pub fn find_decisions(&mut self, causes: &Causes) -> Vec<u32> {
+        let history = &causes.store.history;
+        let (mut decisions, mut unresolved, mut event) = (Vec::new(), 0, history.now());
+        loop {
+            while let Some(premise) = self.premises.list.pop() {
+                unresolved += usize::from(self.see(premise));
+            }
+            if unresolved == 0 {
+                return decisions;
+            }
+            let latest = self.latest_seen_before(event);
+            (unresolved, event) = (unresolved - 1, latest.event);
+            match history.event(event).cause {
+                Cause::Decision => decisions.push(event),
+                _ => causes.of_event(latest, &mut self.premises),
+            }
+        }
+    }
+
+    /// Marks a premise, and says whether its event is new.
+    #[inline]
+    fn see(&mut self, premise: Premise) -> bool {
+        let mark = &mut self.marks[premise.event as usize];
+        if mark.status == Status::Seen {
+            mark.value = mark.value.max(premise.value);
+            return false;
+        }
+        *mark = Mark { status: Status::Seen, value: premise.value };
+        self.marked.push(premise.event);
+        true
+    }
+
+    #[inline]
+    fn latest_seen_before(&self, event: u32) -> Premise {
+        let latest = self.marks[..event as usize].iter().rposition(|mark| mark.status == Status::Seen);
+        let event = latest.expect("every premise comes before its event");
+        Premise { event: event as u32, value: self.marks[event].value }
+    }
+
+    fn premises_are_implied(&mut self, causes: &Causes, premise: Premise, depth: u32) -> bool {
+        if matches!(causes.store.history.event(premise.event).cause, Cause::Decision) {
+            return false;
+        }
+        let start = self.premises.list.len();
+        causes.of_event(premise, &mut self.premises);
+        let all = (start..self.premises.list.len())
+            .all(|index| self.is_implied(causes, self.premises.list[index], depth + 1));
+        self.premises.list.truncate(start);
+        all
+    }
+
+    #[inline]
+    fn is_implied(&mut self, causes: &Causes, premise: Premise, depth: u32) -> bool {
+        let mark = self.marks[premise.event as usize];
+        if mark.status != Status::Unseen {
+            return mark.status != Status::NotImplied && mark.value >= premise.value;
+        }
+        if depth > MAX_MINIMISATION_DEPTH || !self.levels.contains(causes.store.history.event(premise.event).level) {
+            return false;
+        }
+        let is_implied = self.premises_are_implied(causes, premise, depth);
+        let status = if is_implied { Status::Implied } else { Status::NotImplied };
+        self.marks[premise.event as usize] = Mark { status, value: premise.value };
+        self.marked.push(premise.event);
+        is_implied
+    }
+}
+
+/// Drops each premise that a later one on the same variable implies.
+fn drop_subsumed(history: &History, nogood: &mut Vec<Premise>) {
+    let var = |premise: &Premise| history.event(premise.event).atom.side.var();
+    nogood.sort_unstable_by_key(|premise| (var(premise), std::cmp::Reverse(premise.event)));
+    let (mut current, mut lower) = (usize::MAX, [i64::MIN; 2]);
+    nogood.retain(|premise| {
+        if std::mem::replace(&mut current, var(premise)) != current {
+            lower = [i64::MIN; 2];
+        }
+        let (atom, value, known) = (history.event(premise.event).atom, premise.value, lower);
+        match atom.test() {
+            Test::AtLeast => lower[atom.side.sign()] = lower[atom.side.sign()].max(value),
+            Test::Equal => lower = [value, -value],
+            Test::NotEqual => return value >= lower[0] && -value >= lower[1],
+        }
+        lower != known
+    });
+}

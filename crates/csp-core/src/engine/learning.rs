@@ -1,0 +1,142 @@
+//! Learning from a conflict: the nogood becomes a clause, and the search jumps back to where it first applies.
+
+use super::analysis::LevelSet;
+use super::causes::Causes;
+use super::clauses::Clauses;
+use super::history::{Cause, History};
+use super::literals::{Encoding, Lit};
+use super::{ASSUMPTION_LEVEL, Engine};
+use crate::model::{Atom, Side};
+
+/// Learnt clauses are thinned after this many conflicts, and each time after the second figure more, up to the third.
+const FIRST_REDUCTION: u64 = 2000;
+const REDUCTION_GROWTH: u64 = 200;
+const MAX_REDUCTION_INTERVAL: u64 = 20_000;
+
+/// What came of a conflict.
+pub(crate) enum Lesson {
+    /// The engine has jumped back and made one more atom true. The clause spans `glue` levels.
+    Learnt { glue: u32 },
+    /// The assumptions in this core cannot all hold.
+    Refuted(Vec<Atom>),
+}
+
+/// Borrows the parts of an engine that causes refer to, and no others.
+macro_rules! causes {
+    ($engine:expr) => {
+        Causes {
+            store: &$engine.store,
+            clauses: &$engine.clauses,
+            precedences: &$engine.precedences,
+            slots: &$engine.propagators.slots,
+        }
+    };
+}
+
+impl Engine {
+    /// Switches learning on or off, after undoing every level. Clauses learnt so far stay in force.
+    pub fn set_learning(&mut self, learns: bool) {
+        self.backtrack(0);
+        self.learns = learns;
+        if learns && self.store.history.events.is_empty() {
+            self.store.history = History::new(self.store.domains.len());
+            for var in 0..self.store.domains.len() {
+                if let Encoding::Boolean(_) = self.store.literals.encoding(var) {
+                    self.literal(Atom::bound(Side::of(var), self.store.domains.cell(var).base + 1));
+                }
+            }
+        }
+        self.reserve_literals();
+    }
+
+    pub fn learns(&self) -> bool {
+        self.learns
+    }
+
+    fn reserve_literals(&mut self) {
+        self.clauses.reserve(self.store.literals.pairs());
+        self.activity.reserve(self.store.literals.pairs());
+    }
+
+    /// Analyses the conflict that just happened, above the root and under learning.
+    pub fn learn(&mut self) -> Lesson {
+        let level = self.analysis.start(&causes!(self));
+        if level as usize <= ASSUMPTION_LEVEL {
+            return Lesson::Refuted(self.core());
+        }
+        self.analysis.find_nogood(&causes!(self), level);
+        let mut clause = std::mem::take(&mut self.clause);
+        clause.clear();
+        let (history, literals) = (&self.store.history, &mut self.store.literals);
+        for &premise in &self.analysis.nogood {
+            let lit = literals.find_or_make(&self.store.domains, history.atom_of(premise));
+            if literals.truth.of(lit) == 0 {
+                literals.assign_late(lit, premise.event, history.event(premise.event).level as usize);
+            }
+            clause.push(!lit);
+        }
+        self.reserve_literals();
+        self.credit_involved();
+
+        let history = &self.store.history;
+        let mut levels = self.analysis.nogood.iter().map(|premise| history.event(premise.event).level);
+        let glue = self.analysis.levels.fill(levels.clone());
+        self.backtrack(levels.nth(1).unwrap_or(0) as usize);
+        let cause = if clause.len() > 1 { self.clauses.learn(&clause, glue) } else { Cause::Decision };
+        let asserted = self.set(self.store.literals.atom(clause[0]), cause);
+        debug_assert!(asserted.is_ok(), "the implication point was open before its level");
+        self.clause = clause;
+        self.conflicts_since_reduction += 1;
+        Lesson::Learnt { glue }
+    }
+
+    /// Raises the activity of the literals, and renews the clauses, that took part in the conflict.
+    fn credit_involved(&mut self) {
+        let (history, literals) = (&self.store.history, &self.store.literals);
+        let glue = |levels: &mut LevelSet, clauses: &Clauses, offset| {
+            levels.fill(clauses.literals(offset).map(|lit: Lit| history.event(literals.truth.event(lit)).level))
+        };
+        let conflict_level = history.event(self.analysis.involved[0].event).level;
+        for &premise in &self.analysis.involved {
+            if let Some(lit) = literals.find(&self.store.domains, history.atom_of(premise)) {
+                self.activity.bump(lit);
+            }
+            let event = history.event(premise.event);
+            if let (Cause::Clause(offset), true) = (event.cause, event.level == conflict_level) {
+                self.clauses.mark_used(offset, |clauses| glue(&mut self.analysis.levels, clauses, offset));
+            }
+        }
+        if let Cause::Clause(offset) = self.store.refused.1 {
+            self.clauses.mark_used(offset, |clauses| glue(&mut self.analysis.levels, clauses, offset));
+        }
+        self.activity.decay();
+    }
+
+    /// The assumptions that a conflict at their level rests on.
+    fn core(&mut self) -> Vec<Atom> {
+        let decisions = self.analysis.find_decisions(&causes!(self));
+        let is_used = |event: u32| decisions.binary_search_by(|other| event.cmp(other)).is_ok();
+        let mut core: Vec<Atom> = self.assumed.iter().filter(|entry| is_used(entry.0)).map(|entry| entry.1).collect();
+        if let (assumption, Cause::Decision) = self.store.refused {
+            core.push(assumption);
+        }
+        core
+    }
+
+    /// Whether it is time to undo every level and call [`reduce`](Self::reduce).
+    pub fn wants_reduction(&self) -> bool {
+        self.conflicts_since_reduction
+            >= (FIRST_REDUCTION + REDUCTION_GROWTH * self.reductions).min(MAX_REDUCTION_INTERVAL)
+    }
+
+    /// Thins the learnt clauses. There must be no decision level, and nothing left to propagate.
+    pub fn reduce(&mut self) {
+        self.clauses.reduce(&self.store.literals.truth);
+        (self.conflicts_since_reduction, self.reductions) = (0, self.reductions + 1);
+    }
+
+    /// The open atom most involved in recent conflicts, with the truth that it last had.
+    pub fn most_active(&mut self) -> Option<Atom> {
+        self.activity.most_active(&self.store.literals.truth).map(|lit| self.store.literals.atom(lit))
+    }
+}

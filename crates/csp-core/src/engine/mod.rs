@@ -1,0 +1,277 @@
+//! The trail engine: domains that narrow and are restored, propagation to a fixpoint, and learning from conflicts.
+//!
+//! It takes no decisions; `search` does. Level 0 is the root, level 1 holds all assumptions, and each later level
+//! holds one decision. The root always propagates without reasons.
+
+mod activity;
+mod analysis;
+mod builder;
+mod causes;
+mod clauses;
+mod contexts;
+mod cycles;
+mod domains;
+mod history;
+mod learning;
+mod lists;
+mod literals;
+mod not_equal;
+mod precedences;
+mod propagators;
+mod store;
+
+use self::activity::Activity;
+use self::analysis::Analysis;
+pub(crate) use self::builder::Builder;
+use self::clauses::Clauses;
+pub(crate) use self::contexts::{Learning, Plain};
+pub(crate) use self::domains::Touched;
+pub use self::domains::{Domains, ones};
+use self::history::Cause;
+pub(crate) use self::history::History;
+pub(crate) use self::learning::Lesson;
+pub(crate) use self::lists::Lists;
+use self::literals::Lit;
+use self::not_equal::NotEquals;
+use self::precedences::Precedences;
+use self::propagators::Propagators;
+use self::store::Store;
+use crate::limits::{Alarm, Limit};
+use crate::model::{Atom, Side};
+use crate::propagator::Conflict;
+
+/// The level at which all assumptions are made.
+pub(crate) const ASSUMPTION_LEVEL: usize = 1;
+
+/// The index of the model's rule that a conflict is blamed on.
+type Culprit = u32;
+/// Blames no rule. It leaves free the two top bits, which watches use.
+const NO_CULPRIT: Culprit = (1 << 30) - 1;
+
+/// The clock is read once in this many steps of propagation: about every 50 µs.
+const STEPS_PER_POLL: u64 = 1 << 11;
+/// One fixpoint that takes more steps than this, plus a few for each variable, is suspected of creeping.
+const CREEP_STEPS: u64 = 1 << 14;
+
+/// Why propagation did not reach a fixpoint.
+pub(crate) enum Halt {
+    Conflict,
+    Interrupted(Limit),
+}
+
+#[derive(Clone)]
+pub(crate) struct Engine {
+    store: Store,
+    clauses: Clauses,
+    not_equals: NotEquals,
+    precedences: Precedences,
+    propagators: Propagators,
+    /// How many changes on the trail have been propagated.
+    propagated: usize,
+    /// Whether the root has failed, which is final.
+    is_infeasible: bool,
+    culprit: Culprit,
+    /// Changes propagated and propagators run: a measure of work that is the same on any machine.
+    steps: u64,
+    next_poll: u64,
+
+    learns: bool,
+    analysis: Analysis,
+    activity: Activity,
+    /// The assumptions that changed something, each with its event.
+    assumed: Vec<(u32, Atom)>,
+    clause: Vec<Lit>,
+    conflicts_since_reduction: u64,
+    reductions: u64,
+}
+
+impl Engine {
+    fn new(domains: Domains) -> Self {
+        Self {
+            store: Store::new(domains),
+            clauses: Clauses::default(),
+            not_equals: NotEquals::default(),
+            precedences: Precedences::default(),
+            propagators: Propagators::default(),
+            propagated: 0,
+            is_infeasible: false,
+            culprit: NO_CULPRIT,
+            steps: 0,
+            next_poll: STEPS_PER_POLL,
+            learns: false,
+            analysis: Analysis::default(),
+            activity: Activity::new(),
+            assumed: Vec::new(),
+            clause: Vec::new(),
+            conflicts_since_reduction: 0,
+            reductions: 0,
+        }
+    }
+
+    #[inline]
+    pub fn domains(&self) -> &Domains {
+        &self.store.domains
+    }
+
+    #[inline]
+    pub fn level(&self) -> usize {
+        self.store.domains.level()
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The index of the model's rule that failed last, unless that was a learnt clause or a decision.
+    #[inline]
+    pub fn culprit(&self) -> Option<usize> {
+        (self.culprit != NO_CULPRIT).then_some(self.culprit as usize)
+    }
+
+    /// The literal of an atom, at the root.
+    fn literal(&mut self, atom: Atom) -> Lit {
+        match self.store.domains.truth(atom) {
+            Some(truth) => Lit::TRUE.negated_if(!truth),
+            None => self.store.literals.find_or_make(&self.store.domains, atom),
+        }
+    }
+
+    /// Starts a decision level. Propagation must be complete.
+    #[inline]
+    pub fn push_level(&mut self) {
+        self.store.domains.push_level();
+        self.store.literals.push_level();
+        if self.learns {
+            self.store.history.push_level(&self.store.reasons);
+        }
+    }
+
+    /// Undoes every level above `level`.
+    #[inline]
+    pub fn backtrack(&mut self, level: usize) {
+        if level >= self.level() {
+            return;
+        }
+        self.store.domains.backtrack(level);
+        if self.learns {
+            self.store.history.backtrack(level, &mut self.store.reasons);
+        }
+        self.store.literals.backtrack(level, |lit| self.activity.undo(lit));
+        self.propagators.clear_queue();
+        self.propagated = self.store.domains.trail().len();
+    }
+
+    #[inline]
+    fn set(&mut self, atom: Atom, cause: Cause) -> Result<(), Conflict> {
+        self.culprit = NO_CULPRIT;
+        if self.learns && self.level() > 0 {
+            self.store.set::<true>(atom, cause)
+        } else {
+            self.store.set::<false>(atom, cause)
+        }
+    }
+
+    /// Makes an atom true without a reason. At the root, that is for good.
+    #[inline]
+    pub fn decide(&mut self, atom: Atom) -> Result<(), Conflict> {
+        self.set(atom, Cause::Decision).inspect_err(|_| self.is_infeasible |= self.level() == 0)
+    }
+
+    /// Starts the level of the assumptions, from the root.
+    pub fn assume(&mut self, assumptions: &[Atom]) -> Result<(), Conflict> {
+        self.push_level();
+        self.assumed.clear();
+        for &atom in assumptions {
+            if self.learns && self.domains().truth(atom).is_none() {
+                self.assumed.push((self.store.history.now(), atom));
+            }
+            self.decide(atom)?;
+        }
+        Ok(())
+    }
+
+    /// Propagates to a fixpoint.
+    #[inline]
+    pub fn propagate(&mut self, alarm: &Alarm) -> Result<(), Halt> {
+        if self.level() > 0 {
+            return if self.learns { self.fixpoint::<true>(alarm) } else { self.fixpoint::<false>(alarm) };
+        }
+        let outcome = if self.is_infeasible { Err(Halt::Conflict) } else { self.fixpoint::<false>(alarm) };
+        self.is_infeasible = matches!(outcome, Err(Halt::Conflict));
+        self.commit();
+        outcome
+    }
+
+    /// At the root, drops from the trail all that has been propagated.
+    fn commit(&mut self) {
+        self.store.domains.commit(std::mem::take(&mut self.propagated));
+        self.propagators.forget_author();
+    }
+
+    fn fixpoint<const LEARN: bool>(&mut self, alarm: &Alarm) -> Result<(), Halt> {
+        let (start, mut patience, mut earlier_bounds) =
+            (self.steps, CREEP_STEPS + 8 * self.domains().len() as u64, None);
+        loop {
+            match self.advance::<LEARN>() {
+                Ok(true) => return Ok(()),
+                Ok(false) => alarm.check().map_err(Halt::Interrupted)?,
+                Err(culprit) => {
+                    self.culprit = culprit;
+                    return Err(Halt::Conflict);
+                }
+            }
+            if self.level() == 0 {
+                self.commit();
+            }
+            if self.steps - start > patience {
+                patience *= 2;
+                if let Some(atoms) =
+                    earlier_bounds.replace(self.lower_bounds()).and_then(|bounds| self.refute_cycle(&bounds))
+                {
+                    let start = self.store.reasons.len() as u32;
+                    self.store.reasons.extend(atoms.into_iter().filter(|_| LEARN));
+                    let cause = Cause::Atoms { start, end: self.store.reasons.len() as u32 };
+                    return self.set(Atom::FALSE, cause).map_err(|_| Halt::Conflict);
+                }
+            }
+        }
+    }
+
+    /// Propagates until the fixpoint, which gives true, or until it is time to poll. Cheap things go first.
+    #[inline]
+    fn advance<const LEARN: bool>(&mut self) -> Result<bool, Culprit> {
+        loop {
+            self.steps += 1;
+            if self.steps > self.next_poll {
+                self.next_poll = self.steps + STEPS_PER_POLL;
+                return Ok(false);
+            }
+            while let Some(lit) = self.store.literals.next_to_propagate() {
+                self.clauses.propagate::<LEARN>(&mut self.store, lit)?;
+            }
+            if let Some(&change) = self.store.domains.trail().get(self.propagated) {
+                if !LEARN {
+                    self.store.catch_up(change);
+                }
+                self.propagators.wake(change, self.propagated);
+                self.propagated += 1;
+                let side = Side::of(change.var as usize);
+                if change.touched.meets(Touched::FIXED) {
+                    self.not_equals.propagate::<LEARN>(&mut self.store, side.var())?;
+                }
+                if !self.precedences.all().is_empty() {
+                    for side in
+                        [side, side.opposite()].into_iter().filter(|&side| change.touched.meets(Touched::bound(side)))
+                    {
+                        self.precedences.propagate::<LEARN>(&mut self.store, side)?;
+                    }
+                }
+            } else if let Some(slot) = self.propagators.next() {
+                self.steps += u64::from(self.propagators.slots[slot as usize].steps);
+                self.propagators.run::<LEARN>(&mut self.store, slot)?;
+            } else {
+                return Ok(true);
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What can cut a search short.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// Why a search stopped before its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Limit {
+    /// The time limit passed.
+    Time,
+    /// The node limit was reached.
+    Nodes,
+    /// The solution limit was reached.
+    Solutions,
+    /// A [`CancelToken`] was cancelled.
+    Cancelled,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Time => "the time limit",
+            Self::Nodes => "the node limit",
+            Self::Solutions => "the solution limit",
+            Self::Cancelled => "cancellation",
+        })
+    }
+}
+
+/// Stops searches from another thread or a signal handler. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct CancelToken(Arc<AtomicBool>);
+
+impl CancelToken {
+    /// A token that is not cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every search that watches this token, now or later.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Wraps a flag that something else sets, such as a signal handler.
+impl From<Arc<AtomicBool>> for CancelToken {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
+/// The limits that a user set. Each applies to one call.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Limits {
+    pub time: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub solutions: Option<u64>,
+    pub cancel: Option<CancelToken>,
+}
+
+impl Limits {
+    /// Starts the clock.
+    pub fn start(&self) -> Alarm {
+        Alarm { deadline: self.time.and_then(|time| Instant::now().checked_add(time)), cancel: self.cancel.clone() }
+    }
+}
+
+/// The limits that come from outside the search, and so must be polled.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Alarm {
+    deadline: Option<Instant>,
+    cancel: Option<CancelToken>,
+}
+
+impl Alarm {
+    pub fn check(&self) -> Result<(), Limit> {
+        if self.cancel.as_ref().is_some_and(CancelToken::is_cancelled) {
+            Err(Limit::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Limit::Time)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Chooses the next branch, from the phases of a strategy or from the activity of literals.
+
+use super::strategy::{Phase, Strategy};
+use crate::engine::{Domains, Engine};
+use crate::heuristics::{SearchEvent, Shared, State, value, var};
+use crate::model::{Atom, IntVar, Model, Test};
+
+/// Left to choose, the search takes variables in input order once a scan of them all would dominate each node.
+const MAX_VARIABLES_TO_SCAN: usize = 2000;
+
+/// All variables before this place in the phases are fixed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    phase: u32,
+    position: u32,
+}
+
+pub(super) struct Brancher {
+    /// They cover every variable.
+    phases: Vec<Phase>,
+    /// Whether, under learning, the most active literal goes before the phases.
+    follows_activity: bool,
+    /// The best solution so far, by variable index. If the search is free to, it stays close to it.
+    guide: Vec<i64>,
+    /// A bolder improvement to try first, and how far below the best solution it lies.
+    probe: Option<Atom>,
+    stride: i64,
+}
+
+impl Brancher {
+    pub fn new(model: &Model, strategy: &Strategy) -> Self {
+        let (answers, helpers): (Vec<IntVar>, Vec<IntVar>) = model.variables().partition(|&x| model.is_answer(x));
+        let remaining = [answers, helpers].into_iter().filter(|vars| !vars.is_empty()).map(|vars| {
+            let var_order = strategy.var_order.clone().unwrap_or_else(|| match vars.len() {
+                ..=MAX_VARIABLES_TO_SCAN => var::first_fail().into(),
+                _ => var::input_order().into(),
+            });
+            Phase::new(vars, var_order, strategy.value_order.clone().unwrap_or_else(|| value::min().into()))
+        });
+        Self {
+            phases: strategy.phases.iter().cloned().chain(remaining).collect(),
+            follows_activity: strategy.leaves_branching_open(),
+            guide: Vec::new(),
+            probe: None,
+            stride: 0,
+        }
+    }
+
+    pub fn listens(&self) -> bool {
+        self.phases.iter().any(|phase| phase.var_order.listens() || phase.value_order.listens())
+    }
+
+    pub fn notify(&mut self, event: SearchEvent, state: &State) {
+        for phase in &mut self.phases {
+            phase.var_order.notify(event, state);
+            phase.value_order.notify(event, state);
+        }
+    }
+
+    /// Takes note of a solution that the rest of the search must beat, where none costs less than `bound`.
+    pub fn improve_on(&mut self, solution: &Domains, cost: IntVar, bound: i64) {
+        if self.follows_activity {
+            // While solutions come without a restart between, each asks for twice the gain. Otherwise an objective
+            // with a huge range could improve by one at a time.
+            let best = solution.min(cost);
+            let was_met = self.probe.is_some_and(|probe| solution.is_true(probe));
+            self.stride = if was_met { self.stride.saturating_mul(2) } else { 1 }.min((best - bound) / 2).max(1);
+            self.probe = Some(cost.le(best - self.stride));
+            self.guide = solution.minima();
+        }
+    }
+
+    pub fn restart(&mut self) {
+        self.probe = None;
+    }
+
+    /// The next branch, or `None` if every variable is fixed.
+    #[inline]
+    pub fn choose(&mut self, engine: &mut Engine, shared: &Shared, mut cursor: Cursor) -> Option<(Atom, Cursor)> {
+        if self.follows_activity && engine.learns() {
+            if let Some(probe) = self.probe.filter(|&probe| engine.domains().truth(probe).is_none()) {
+                return Some((probe, cursor));
+            }
+            if let Some(atom) = engine.most_active() {
+                let is_against_guide = self.guide.get(atom.var().index()).is_some_and(|&value| !atom.holds_for(value));
+                return Some((if is_against_guide { !atom } else { atom }, cursor));
+            }
+        }
+        let state = State { engine, shared };
+        loop {
+            let Phase { vars, var_order, value_order } = self.phases.get_mut(cursor.phase as usize)?;
+            let Some(fixed) = vars[cursor.position as usize..].iter().position(|&x| !state.is_fixed(x)) else {
+                cursor = Cursor { phase: cursor.phase + 1, position: 0 };
+                continue;
+            };
+            cursor.position += fixed as u32;
+            let vars = &vars[cursor.position as usize..];
+            // A heuristic that breaks its contract costs time, and never an answer.
+            let x = Some(var_order.select(&state, vars)).filter(|&x| !state.is_fixed(x)).unwrap_or(vars[0]);
+            let guided =
+                self.guide.get(x.index()).map(|&value| x.base().eq(value)).filter(|&atom| !state.is_false(atom));
+            let atom = guided.unwrap_or_else(|| value_order.branch(&state, x));
+            let atom = if state.truth(atom).is_none() { atom } else { x.eq(state.min(x)) };
+            return Some((as_bound(&state, atom), cursor));
+        }
+    }
+}
+
+/// Says `x = v` as a bound if `x` is wide and `v` is at an end, so that neither branch needs a hole.
+#[inline]
+pub(super) fn as_bound(domains: &Domains, atom: Atom) -> Atom {
+    let x = atom.var();
+    match (domains.cell(x.index()).bits, atom.test()) {
+        (0, Test::Equal) if atom.value == domains.min(x) => x.le(atom.value),
+        (0, Test::Equal) if atom.value == domains.max(x) => x.ge(atom.value),
+        _ => atom,
+    }
+}

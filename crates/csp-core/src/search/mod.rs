@@ -1,0 +1,334 @@
+//! The search loop of the trail engine, and the strategies that steer it.
+
+mod brancher;
+mod catalogue;
+mod path;
+mod restart;
+mod strategy;
+
+use std::cell::Cell;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use self::brancher::Brancher;
+pub use self::catalogue::{Catalogue, Named, UnknownName};
+use self::path::{Path, Step};
+pub use self::restart::Restart;
+use self::restart::Restarts;
+pub use self::strategy::{Phase, Propagation, Strategy};
+use crate::engine::{ASSUMPTION_LEVEL, Engine, Halt, Lesson};
+use crate::heuristics::{ConstraintGraph, Observer, SearchEvent, Shared, State};
+use crate::limits::{Alarm, Limit, Limits};
+use crate::model::{Atom, IntVar, Model, Solution};
+use crate::statistics::{Method, Statistics};
+
+/// Left to choose, the search starts to learn after this many failures without a solution. Plain backtracking is
+/// several times faster a node, so it gets longer once solutions are coming.
+const FAILURES_BEFORE_LEARNING: u64 = 100;
+const FAILURES_BETWEEN_SOLUTIONS: u64 = 5000;
+/// It stops learning again after this many solutions in a row that each took fewer failures than the first figure.
+const EASY_SOLUTIONS_BEFORE_PLAIN: u32 = 16;
+
+/// What a search is asked to do.
+#[derive(Clone)]
+pub(crate) struct Brief<'m> {
+    pub model: &'m Model,
+    pub strategy: Strategy,
+    pub limits: Limits,
+    pub assumptions: Vec<Atom>,
+    pub seed: u64,
+    pub observer: Option<Arc<Mutex<dyn Observer>>>,
+    pub graph: Arc<OnceLock<ConstraintGraph>>,
+}
+
+/// Why [`Search::next`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    Solution,
+    Exhausted,
+    Limit(Limit),
+}
+
+/// A search in progress. Each call of [`next`](Self::next) goes on from the last.
+pub(crate) struct Search<'s> {
+    engine: &'s mut Engine,
+    brief: &'s Brief<'s>,
+    statistics: &'s mut Statistics,
+    shared: Shared<'s>,
+    brancher: Brancher,
+    path: Path,
+    restarts: Restarts,
+    alarm: Alarm,
+    /// The value of `statistics.nodes` at which to stop.
+    last_node: u64,
+    has_listeners: bool,
+    /// What the last call returned, if the next must act on it.
+    pending: Option<Stop>,
+    /// When optimising: the variable to minimise, its proved lower bound, and what beating the best solution takes.
+    cost: Option<IntVar>,
+    bound: i64,
+    cutoff: Option<Atom>,
+    /// The assumptions that the end of the search rests on, if learning found them.
+    core: Option<Vec<Atom>>,
+    solutions: u64,
+    failures_since_solution: u64,
+    easy_solutions: u32,
+}
+
+impl<'s> Search<'s> {
+    /// `alarm` is the clock of the whole call, which may have begun with other work.
+    pub fn new(engine: &'s mut Engine, brief: &'s Brief<'s>, statistics: &'s mut Statistics, alarm: Alarm) -> Self {
+        let brancher = Brancher::new(brief.model, &brief.strategy);
+        let mut search = Self {
+            has_listeners: brancher.listens() || brief.observer.is_some(),
+            last_node: statistics.nodes.saturating_add(brief.limits.nodes.unwrap_or(u64::MAX)),
+            pending: alarm.check().err().map(Stop::Limit),
+            shared: Shared { model: brief.model, graph: brief.graph.clone(), random: Cell::new(brief.seed) },
+            path: Path::new(brief.strategy.limits_discrepancies),
+            restarts: Restarts::new(Restart::Never),
+            engine,
+            brief,
+            statistics,
+            brancher,
+            alarm,
+            cost: None,
+            bound: i64::MIN,
+            cutoff: None,
+            core: None,
+            solutions: 0,
+            failures_since_solution: 0,
+            easy_solutions: 0,
+        };
+        // An engine that had to learn in an earlier call will likely have to again.
+        let goes_on_learning = brief.strategy.is_automatic() && search.engine.learns();
+        search.set_learning(goes_on_learning || brief.strategy.propagation == Some(Propagation::Learn));
+        search.notify(SearchEvent::Start);
+        search
+    }
+
+    /// Learns from the start, unless the strategy says what to do.
+    pub fn prefer_learning(&mut self) {
+        if self.brief.strategy.is_automatic() {
+            self.set_learning(true);
+        }
+    }
+
+    /// From now on, each solution must have a smaller `cost` than the one before.
+    /// This adds to the root, so the engine is of no use to another search.
+    pub fn minimise(&mut self, cost: IntVar) {
+        (self.cost, self.bound) = (Some(cost), self.engine.domains().min(cost));
+        self.prefer_learning();
+    }
+
+    /// No solution that is yet to be found costs less than this.
+    pub fn bound(&self) -> i64 {
+        self.bound
+    }
+
+    /// The solution that the search has stopped at.
+    pub fn solution(&self) -> Solution {
+        self.brief.model.solution(self.engine.domains().minima())
+    }
+
+    /// The value of `x` in the solution that the search has stopped at.
+    #[inline]
+    pub fn value(&self, x: IntVar) -> i64 {
+        self.engine.domains().min(x)
+    }
+
+    /// Assumptions that cannot all hold, after a search that found nothing.
+    pub fn core(&mut self) -> Vec<Atom> {
+        self.core.take().unwrap_or_else(|| self.brief.assumptions.clone())
+    }
+
+    /// Searches on to the next solution, which differs from all before it on the answer variables.
+    pub fn next(&mut self) -> Stop {
+        let outcome = match self.pending {
+            Some(Stop::Solution) | None if self.brief.limits.solutions == Some(self.solutions) => {
+                Err(Stop::Limit(Limit::Solutions))
+            }
+            Some(Stop::Solution) => self.leave_solution(),
+            Some(end) => Err(end),
+            None => Ok(()),
+        };
+        let stop = outcome.err().unwrap_or_else(|| self.run());
+        self.pending = Some(stop);
+        stop
+    }
+
+    fn run(&mut self) -> Stop {
+        let steps = self.engine.steps();
+        let stop = loop {
+            let outcome = match self.engine.propagate(&self.alarm) {
+                Ok(()) => self.descend(),
+                Err(Halt::Conflict) => self.recover(),
+                Err(Halt::Interrupted(limit)) => Err(Stop::Limit(limit)),
+            };
+            if let Err(stop) = outcome {
+                break stop;
+            }
+        };
+        self.statistics.propagations += self.engine.steps() - steps;
+        self.statistics.note(if self.engine.learns() { Method::Learning } else { Method::Backtracking });
+        stop
+    }
+
+    /// Takes one step down from a fixpoint.
+    #[inline]
+    fn descend(&mut self) -> Result<(), Stop> {
+        if let Some(cutoff) = self.cutoff.filter(|&cutoff| !self.engine.domains().is_true(cutoff)) {
+            return self.engine.decide(cutoff).or_else(|_| self.recover());
+        }
+        let Some(depth) = self.engine.level().checked_sub(ASSUMPTION_LEVEL) else {
+            if self.engine.wants_reduction() {
+                self.engine.reduce();
+            }
+            return self.engine.assume(&self.brief.assumptions).or_else(|_| self.recover());
+        };
+        self.notify(SearchEvent::Fixpoint);
+        if let (0, Some(cost)) = (depth, self.cost) {
+            self.bound = self.bound.max(self.engine.domains().min(cost));
+        }
+        if depth == self.path.len() {
+            let Some((atom, cursor)) = self.brancher.choose(self.engine, &self.shared, self.path.cursor()) else {
+                return Err(self.reach_solution());
+            };
+            self.count_node()?;
+            self.path.push(atom, cursor);
+            self.statistics.peak_depth = self.statistics.peak_depth.max(depth as u64 + 1);
+        }
+        self.take(depth)
+    }
+
+    /// Takes the step of the path at `depth`: a new one, a flipped one, or one that a jump back undid.
+    #[inline]
+    fn take(&mut self, depth: usize) -> Result<(), Stop> {
+        let Step { atom, is_flipped, .. } = self.path.step(depth);
+        if self.engine.learns() && self.engine.domains().is_false(atom) {
+            return if self.path.abandon(depth) { Ok(()) } else { self.flip(depth + 1) };
+        }
+        self.notify(SearchEvent::Branch { atom, is_right: is_flipped });
+        self.engine.push_level();
+        self.engine.decide(atom).or_else(|_| self.recover())
+    }
+
+    fn recover(&mut self) -> Result<(), Stop> {
+        self.statistics.failures += 1;
+        self.failures_since_solution += 1;
+        self.notify(SearchEvent::Conflict);
+        let Some(depth) = self.engine.level().checked_sub(ASSUMPTION_LEVEL) else {
+            self.core = Some(Vec::new());
+            return Err(Stop::Exhausted);
+        };
+        let glue = if self.engine.learns() { self.learn()? } else { self.flip(depth).map(|()| 0)? };
+        if self.restarts.is_due(glue) {
+            self.restart();
+        }
+        let patience = if self.solutions == 0 { FAILURES_BEFORE_LEARNING } else { FAILURES_BETWEEN_SOLUTIONS };
+        if self.failures_since_solution > patience && !self.engine.learns() && self.brief.strategy.is_automatic() {
+            self.statistics.note(Method::Backtracking);
+            self.set_learning(true);
+        }
+        Ok(())
+    }
+
+    /// Returns the glue of the clause learnt.
+    fn learn(&mut self) -> Result<u32, Stop> {
+        match self.engine.learn() {
+            Lesson::Learnt { glue } => {
+                self.statistics.nogoods += 1;
+                self.path.retreat(self.engine.level().saturating_sub(ASSUMPTION_LEVEL));
+                // The path is kept, and is taken again once the clauses have been thinned. The root's own
+                // propagation must finish first.
+                if self.engine.wants_reduction() {
+                    self.engine.backtrack(0);
+                }
+                self.notify(SearchEvent::Backtrack);
+                Ok(glue)
+            }
+            Lesson::Refuted(core) => {
+                self.core = Some(core);
+                Err(Stop::Exhausted)
+            }
+        }
+    }
+
+    /// Leaves the node at `depth`, below which nothing is left to find.
+    #[inline]
+    fn flip(&mut self, depth: usize) -> Result<(), Stop> {
+        let depth = self.path.flip(depth).ok_or(Stop::Exhausted)?;
+        self.engine.backtrack(depth + ASSUMPTION_LEVEL);
+        self.notify(SearchEvent::Backtrack);
+        self.count_node()
+    }
+
+    fn restart(&mut self) {
+        self.statistics.restarts += 1;
+        self.notify(SearchEvent::Restart);
+        self.brancher.restart();
+        let depth = self.path.restart();
+        self.engine.backtrack(depth + ASSUMPTION_LEVEL);
+        self.notify(SearchEvent::Backtrack);
+    }
+
+    fn set_learning(&mut self, learns: bool) {
+        self.engine.set_learning(learns);
+        self.path.restart();
+        self.restarts = Restarts::new(self.brief.strategy.restart_policy(learns));
+    }
+
+    fn reach_solution(&mut self) -> Stop {
+        self.statistics.solutions += 1;
+        self.solutions += 1;
+        self.notify(SearchEvent::Solution);
+        Stop::Solution
+    }
+
+    fn leave_solution(&mut self) -> Result<(), Stop> {
+        let failures = std::mem::take(&mut self.failures_since_solution);
+        if let Some(cost) = self.cost {
+            self.cutoff = Some(cost.lt(self.value(cost)));
+            self.brancher.improve_on(self.engine.domains(), cost, self.bound);
+            if !self.engine.learns() {
+                return self.flip(self.path.len());
+            }
+            self.path.restart();
+            self.engine.backtrack(0);
+            return Ok(());
+        }
+        self.path.pin_solution(self.engine, self.brief.model);
+        self.flip(self.path.len())?;
+        self.easy_solutions =
+            if failures < FAILURES_BEFORE_LEARNING { self.easy_solutions.saturating_add(1) } else { 0 };
+        if self.easy_solutions >= EASY_SOLUTIONS_BEFORE_PLAIN
+            && self.engine.learns()
+            && self.brief.strategy.is_automatic()
+        {
+            self.set_learning(false);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn count_node(&mut self) -> Result<(), Stop> {
+        if self.statistics.nodes >= self.last_node {
+            return Err(Stop::Limit(Limit::Nodes));
+        }
+        self.statistics.nodes += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn notify(&mut self, event: SearchEvent) {
+        if self.has_listeners {
+            self.notify_listeners(event);
+        }
+    }
+
+    fn notify_listeners(&mut self, event: SearchEvent) {
+        let state = State { engine: self.engine, shared: &self.shared };
+        self.brancher.notify(event, &state);
+        if let Some(observer) = &self.brief.observer {
+            observer.lock().unwrap_or_else(PoisonError::into_inner).notify(event, &state);
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The questions that can be asked of a model.
+
+mod options;
+mod outcomes;
+mod solutions;
+
+use std::sync::Arc;
+
+pub use self::outcomes::{Count, Improvement, Optimum, Outcome, Verdict};
+pub use self::solutions::Solutions;
+use crate::compile::compile;
+use crate::engine::{Domains, Engine, Halt};
+use crate::limits::{Alarm, Limits};
+use crate::model::{Atom, Model, ModelError, Objective};
+use crate::search::{Brief, Search, Stop, Strategy};
+use crate::statistics::Statistics;
+
+/// Solves a model. It compiles on first use, and keeps that, and what it has learnt, between calls.
+///
+/// ```
+/// # use csp_core::prelude::*;
+/// let mut model = Model::new();
+/// let (x, y) = (model.int_var(1..=3), model.int_var(1..=3));
+/// model.post(x.lt(y));
+/// let mut solver = model.solver();
+/// assert_eq!(solver.count()?, Count::Exact(3));
+/// let Verdict::Unique(solution) = solver.assume([x.eq(2)]).verdict()? else { panic!() };
+/// assert_eq!(solution[y], 3);
+/// # Ok::<(), ModelError>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Solver<'m> {
+    brief: Brief<'m>,
+    threads: usize,
+    engine: Option<Engine>,
+    statistics: Statistics,
+    core: Option<Vec<Atom>>,
+}
+
+impl Model {
+    /// A solver for this model, which picks its own strategy unless given one.
+    pub fn solver(&self) -> Solver<'_> {
+        let brief = Brief {
+            model: self,
+            strategy: Strategy::default(),
+            limits: Limits::default(),
+            assumptions: Vec::new(),
+            seed: 0,
+            observer: None,
+            graph: Arc::default(),
+        };
+        Solver { brief, threads: 1, engine: None, statistics: Statistics::default(), core: None }
+    }
+}
+
+impl<'m> Solver<'m> {
+    /// The model being solved.
+    pub fn model(&self) -> &'m Model {
+        self.brief.model
+    }
+
+    /// The work done by all calls so far.
+    pub fn statistics(&self) -> Statistics {
+        self.statistics
+    }
+
+    /// Drops all that earlier calls have left behind, so that the next goes as it would on a new solver.
+    pub fn forget(&mut self) {
+        self.engine = None;
+    }
+
+    /// Looks for one solution. Like all calls but [`optimise`](Self::optimise), it ignores the objective.
+    pub fn first(&mut self) -> Result<Outcome, ModelError> {
+        let mut search = self.search(self.start()?);
+        let (outcome, core) = match search.next() {
+            Stop::Solution => (Outcome::Found(search.solution()), None),
+            Stop::Exhausted => (Outcome::None, Some(search.core())),
+            Stop::Limit(limit) => (Outcome::Unknown(limit), None),
+        };
+        self.core = core;
+        Ok(outcome)
+    }
+
+    /// If the last call of [`first`](Self::first) proved that there is no solution: assumptions that cannot all hold.
+    ///
+    /// Under [`Propagation::Learn`](crate::Propagation::Learn) these are the ones that the proof used, which is
+    /// often far fewer than all, but not always a minimal set.
+    pub fn core(&self) -> Option<&[Atom]> {
+        self.core.as_deref()
+    }
+
+    /// Finds out whether there is exactly one answer.
+    pub fn verdict(&mut self) -> Result<Verdict, ModelError> {
+        let mut solutions = Solutions::new(self.search(self.start()?));
+        Ok(match (solutions.next(), solutions.next(), solutions.stopped()) {
+            (Some(first), Some(second), _) => Verdict::Multiple(first, second),
+            (first, _, Some(limit)) => Verdict::Unknown(limit, first),
+            (Some(only), None, None) => Verdict::Unique(only),
+            (None, _, None) => Verdict::None,
+        })
+    }
+
+    /// Every answer, each once and only when it is asked for.
+    pub fn solutions(&mut self) -> Result<Solutions<'_>, ModelError> {
+        Ok(Solutions::new(self.search(self.start()?)))
+    }
+
+    /// Counts the answers.
+    pub fn count(&mut self) -> Result<Count, ModelError> {
+        let (mut search, mut count) = (self.search(self.start()?), 0);
+        loop {
+            match search.next() {
+                Stop::Solution => count += 1,
+                Stop::Exhausted => return Ok(Count::Exact(count)),
+                Stop::Limit(limit) => return Ok(Count::AtLeast(count, limit)),
+            }
+        }
+    }
+
+    /// Finds the best solution by the model's objective, and reports each improvement on the way.
+    pub fn optimise(&mut self, mut report: impl FnMut(Improvement)) -> Result<Optimum, ModelError> {
+        let alarm = self.start()?;
+        let objective = self.brief.model.objective().ok_or(ModelError::NoObjective)?;
+        let sign = if let Objective::Minimise(_) = objective { 1 } else { -1 };
+        let (mut search, mut best) = (self.search(alarm), None);
+        search.minimise(objective.cost());
+        let optimum = loop {
+            let stop = search.next();
+            if stop == Stop::Solution {
+                let solution = &*best.insert(search.solution());
+                report(Improvement { solution, objective: solution[objective.var()], bound: sign * search.bound() });
+                continue;
+            }
+            break match (stop, best) {
+                (Stop::Limit(limit), Some(solution)) if search.bound() < solution.value(objective.cost()) => {
+                    Optimum::Best { solution, bound: sign * search.bound(), limit }
+                }
+                (_, Some(solution)) => Optimum::Optimal(solution),
+                (Stop::Limit(limit), None) => Optimum::Unknown(limit),
+                (_, None) => Optimum::None,
+            };
+        };
+        self.forget();
+        Ok(optimum)
+    }
+
+    /// The domains that propagation leaves under the assumptions, without search, or `None` if it fails.
+    ///
+    /// If a limit cuts propagation short, they are those reached by then.
+    pub fn propagate(&mut self) -> Result<Option<&Domains>, ModelError> {
+        let (alarm, brief) = (self.start()?, &self.brief);
+        let engine = self.engine.get_or_insert_with(|| compile(brief.model, brief.strategy.level()));
+        engine.backtrack(0);
+        let outcome = engine.propagate(&alarm).and_then(|()| {
+            engine.assume(&brief.assumptions).map_err(|_| Halt::Conflict)?;
+            engine.propagate(&alarm)
+        });
+        Ok((!matches!(outcome, Err(Halt::Conflict))).then(|| engine.domains()))
+    }
+
+    /// Checks the model and the settings, and starts the clock.
+    fn start(&self) -> Result<Alarm, ModelError> {
+        let Brief { model, strategy, assumptions, limits, .. } = &self.brief;
+        model.validate()?;
+        strategy.validate(model)?;
+        assumptions.iter().try_for_each(|atom| model.check(atom.var()))?;
+        Ok(limits.start())
+    }
+
+    /// A new search on the trail engine.
+    fn search(&mut self, alarm: Alarm) -> Search<'_> {
+        let engine = self.engine.get_or_insert_with(|| compile(self.brief.model, self.brief.strategy.level()));
+        Search::new(engine, &self.brief, &mut self.statistics, alarm)
+    }
+}

@@ -1,0 +1,6 @@
+//! Tests of `csp-core` through its public API.
+
+mod limits;
+mod modelling;
+mod random_models;
+mod search;
