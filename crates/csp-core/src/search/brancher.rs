@@ -38,7 +38,11 @@ impl Brancher {
             Phase::new(vars, var_order, strategy.value_order.clone().unwrap_or_else(|| value::min().into()))
         });
         Self {
-            phases: strategy.phases.iter().cloned().chain(remaining).collect(),
+            phases: if strategy.leaves_branching_open() { &strategy.hints } else { &strategy.phases }
+                .iter()
+                .cloned()
+                .chain(remaining)
+                .collect(),
             follows_activity: strategy.leaves_branching_open(),
             guide: Vec::new(),
             probe: None,

@@ -50,6 +50,7 @@ impl Phase {
 #[must_use]
 pub struct Strategy {
     pub(super) phases: Vec<Phase>,
+    pub(super) hints: Vec<Phase>,
     pub(super) var_order: Option<Box<dyn VarOrder>>,
     pub(super) value_order: Option<Box<dyn ValueOrder>>,
     pub(crate) propagation: Option<Propagation>,
@@ -81,6 +82,12 @@ impl Strategy {
     /// Adds a phase, after those added before and ahead of all other variables.
     pub fn phase(mut self, phase: Phase) -> Self {
         self.phases.push(phase);
+        self
+    }
+
+    /// Adds a phase as advice. The solver still picks, and follows the advice for as long as it seems to pay.
+    pub fn hint(mut self, phase: Phase) -> Self {
+        self.hints.push(phase);
         self
     }
 
@@ -118,6 +125,6 @@ impl Strategy {
         if self.limits_discrepancies && self.propagation == Some(Propagation::Learn) {
             return Err(ModelError::BadArgument("limited discrepancy search does not work under learning".into()));
         }
-        self.phases.iter().flat_map(|phase| &phase.vars).try_for_each(|&x| model.check(x))
+        self.phases.iter().chain(&self.hints).flat_map(|phase| &phase.vars).try_for_each(|&x| model.check(x))
     }
 }
