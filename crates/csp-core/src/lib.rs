@@ -20,6 +20,7 @@ mod compile;
 pub mod constraints;
 mod engine;
 mod heuristics;
+mod lanes;
 mod limits;
 mod model;
 mod propagator;

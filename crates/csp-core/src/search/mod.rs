@@ -5,6 +5,7 @@ mod catalogue;
 mod path;
 mod restart;
 mod strategy;
+mod turns;
 
 use std::cell::Cell;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -60,6 +61,8 @@ pub(crate) struct Search<'s> {
     alarm: Alarm,
     /// The value of `statistics.nodes` at which to stop.
     last_node: u64,
+    /// The reading of `clock` at which to pause.
+    pause_at: u64,
     has_listeners: bool,
     /// What the last call returned, if the next must act on it.
     pending: Option<Stop>,
@@ -90,6 +93,7 @@ impl<'s> Search<'s> {
             statistics,
             brancher,
             alarm,
+            pause_at: u64::MAX,
             cost: None,
             bound: i64::MIN,
             cutoff: None,
@@ -142,6 +146,12 @@ impl<'s> Search<'s> {
 
     /// Searches on to the next solution, which differs from all before it on the answer variables.
     pub fn next(&mut self) -> Stop {
+        self.pause_at = u64::MAX;
+        self.next_or_pause().expect("no pause is set")
+    }
+
+    /// Like [`next`](Self::next), but `None` if it comes to a pause first.
+    pub fn next_or_pause(&mut self) -> Option<Stop> {
         let outcome = match self.pending {
             Some(Stop::Solution) | None if self.brief.limits.solutions == Some(self.solutions) => {
                 Err(Stop::Limit(Limit::Solutions))
@@ -150,12 +160,11 @@ impl<'s> Search<'s> {
             Some(end) => Err(end),
             None => Ok(()),
         };
-        let stop = outcome.err().unwrap_or_else(|| self.run());
-        self.pending = Some(stop);
-        stop
+        self.pending = outcome.err().or_else(|| self.run());
+        self.pending
     }
 
-    fn run(&mut self) -> Stop {
+    fn run(&mut self) -> Option<Stop> {
         let steps = self.engine.steps();
         let stop = loop {
             let outcome = match self.engine.propagate(&self.alarm) {
@@ -164,7 +173,10 @@ impl<'s> Search<'s> {
                 Err(Halt::Interrupted(limit)) => Err(Stop::Limit(limit)),
             };
             if let Err(stop) = outcome {
-                break stop;
+                break Some(stop);
+            }
+            if self.clock() >= self.pause_at {
+                break None;
             }
         };
         self.statistics.propagations += self.engine.steps() - steps;

@@ -1,12 +1,17 @@
 //! The questions that can be asked of a model.
 
+mod batch;
 mod options;
 mod outcomes;
+mod race;
 mod solutions;
 
 use std::sync::Arc;
 
+use self::batch::BatchCache;
+pub use self::batch::{BATCH_SIZE, BatchResults, Goal, Status};
 pub use self::outcomes::{Count, Improvement, Optimum, Outcome, Verdict};
+use self::race::Race;
 pub use self::solutions::Solutions;
 use crate::compile::compile;
 use crate::engine::{Domains, Engine, Halt};
@@ -36,6 +41,7 @@ pub struct Solver<'m> {
     engine: Option<Engine>,
     statistics: Statistics,
     core: Option<Vec<Atom>>,
+    batch: BatchCache,
 }
 
 impl Model {
@@ -50,7 +56,14 @@ impl Model {
             observer: None,
             graph: Arc::default(),
         };
-        Solver { brief, threads: 1, engine: None, statistics: Statistics::default(), core: None }
+        Solver {
+            brief,
+            threads: 1,
+            engine: None,
+            statistics: Statistics::default(),
+            core: None,
+            batch: BatchCache::default(),
+        }
     }
 }
 
@@ -72,11 +85,11 @@ impl<'m> Solver<'m> {
 
     /// Looks for one solution. Like all calls but [`optimise`](Self::optimise), it ignores the objective.
     pub fn first(&mut self) -> Result<Outcome, ModelError> {
-        let mut search = self.search(self.start()?);
-        let (outcome, core) = match search.next() {
-            Stop::Solution => (Outcome::Found(search.solution()), None),
-            Stop::Exhausted => (Outcome::None, Some(search.core())),
-            Stop::Limit(limit) => (Outcome::Unknown(limit), None),
+        let mut race = Race::new(self.search(self.start()?));
+        let (outcome, core) = match race.next() {
+            Ok(solution) => (Outcome::Found(solution), None),
+            Err(None) => (Outcome::None, Some(race.core())),
+            Err(Some(limit)) => (Outcome::Unknown(limit), None),
         };
         self.core = core;
         Ok(outcome)
@@ -108,14 +121,8 @@ impl<'m> Solver<'m> {
 
     /// Counts the answers.
     pub fn count(&mut self) -> Result<Count, ModelError> {
-        let (mut search, mut count) = (self.search(self.start()?), 0);
-        loop {
-            match search.next() {
-                Stop::Solution => count += 1,
-                Stop::Exhausted => return Ok(Count::Exact(count)),
-                Stop::Limit(limit) => return Ok(Count::AtLeast(count, limit)),
-            }
-        }
+        let threads = self.threads;
+        Ok(race::count(self.search(self.start()?), threads))
     }
 
     /// Finds the best solution by the model's objective, and reports each improvement on the way.

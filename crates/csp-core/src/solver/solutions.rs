@@ -1,18 +1,19 @@
 //! The lazy iterator of solutions.
 
+use super::race::Race;
 use crate::limits::Limit;
 use crate::model::Solution;
-use crate::search::{Search, Stop};
+use crate::search::Search;
 
 /// Each answer once, found as it is asked for. When it ends, [`stopped`](Self::stopped) says whether that was all.
 pub struct Solutions<'s> {
-    search: Search<'s>,
+    race: Race<'s>,
     stopped: Option<Limit>,
 }
 
 impl<'s> Solutions<'s> {
     pub(super) fn new(search: Search<'s>) -> Self {
-        Self { search, stopped: None }
+        Self { race: Race::new(search), stopped: None }
     }
 
     /// The limit that cut the search short, if one did.
@@ -25,11 +26,6 @@ impl Iterator for Solutions<'_> {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        match self.search.next() {
-            Stop::Solution => return Some(self.search.solution()),
-            Stop::Limit(limit) => self.stopped = Some(limit),
-            Stop::Exhausted => {}
-        }
-        None
+        self.race.next().map_err(|limit| self.stopped = limit).ok()
     }
 }

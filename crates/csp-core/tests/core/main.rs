@@ -1,5 +1,6 @@
 //! Tests of `csp-core` through its public API.
 
+mod lanes;
 mod limits;
 mod modelling;
 mod random_models;

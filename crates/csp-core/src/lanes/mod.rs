@@ -1,0 +1,28 @@
+//! The lanes engine: 512 search nodes in each instruction.
+//!
+//! It knows literals and groups of them, and bit `i` of every vector belongs to search node `i`. From model to CPU:
+//!
+//! - [`compile`] turns a model into a [`problem`], and [`program`] lays that out for the [`kernel`];
+//! - [`search`] runs the kernel round by round, and moves nodes to idle lanes;
+//! - [`batch`] solves many instances of one problem, and [`walk`] goes through all solutions of one.
+
+mod bands;
+mod batch;
+mod cliques;
+mod compile;
+mod cubes;
+mod homes;
+mod kernel;
+mod problem;
+mod program;
+mod search;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub use self::batch::{Batcher, Quota, Tally};
+pub use self::compile::{Encoding, may_suit};
+pub use self::kernel::{InstructionSet, LANES};
+pub use self::search::Effort;
+pub use self::walk::{Walk, Walker};
