@@ -30,7 +30,9 @@ mod statistics;
 
 pub use self::constraints::*;
 pub use self::engine::{Domains, ones};
-pub use self::heuristics::{ConstraintGraph, Observer, SearchEvent, State, ValueOrder, VarOrder, value, var};
+pub use self::heuristics::{
+    ConstraintGraph, Lookahead, Narrowing, Observer, SearchEvent, State, ValueOrder, VarOrder, value, var,
+};
 pub use self::limits::{CancelToken, Limit};
 pub use self::model::*;
 pub use self::propagator::*;

@@ -1,6 +1,7 @@
 //! How a search chooses its next branch: a variable order, then a value order.
 
 mod graph;
+mod lookahead;
 mod state;
 pub mod value;
 pub mod var;
@@ -8,6 +9,7 @@ pub mod var;
 use dyn_clone::DynClone;
 
 pub use self::graph::ConstraintGraph;
+pub use self::lookahead::{Lookahead, Narrowing};
 pub(crate) use self::state::Shared;
 pub use self::state::{SearchEvent, State};
 use crate::model::{Atom, IntVar};

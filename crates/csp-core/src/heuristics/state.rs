@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::ConstraintGraph;
 use crate::engine::{ASSUMPTION_LEVEL, Domains, Engine};
+use crate::limits::Alarm;
 use crate::model::{Atom, IntVar, Model};
+use crate::search::{Brief, Propagation};
 
 /// Something that happens in a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +41,20 @@ pub(crate) struct Shared<'m> {
     /// Built when first asked for, and kept between searches.
     pub graph: Arc<OnceLock<ConstraintGraph>>,
     pub random: Cell<u64>,
+    pub propagation: Propagation,
+    pub alarm: Alarm,
+}
+
+impl<'m> Shared<'m> {
+    pub fn new(brief: &Brief<'m>, alarm: &Alarm) -> Self {
+        Self {
+            model: brief.model,
+            graph: brief.graph.clone(),
+            random: Cell::new(brief.seed),
+            propagation: brief.strategy.level().unwrap_or(Propagation::Full),
+            alarm: alarm.clone(),
+        }
+    }
 }
 
 /// The current node of a search. It dereferences to the [`Domains`].
@@ -58,6 +74,16 @@ impl State<'_> {
         self.shared.graph.get_or_init(|| ConstraintGraph::new(self.shared.model))
     }
 
+    /// How much the search infers at each node.
+    pub fn propagation(&self) -> Propagation {
+        self.shared.propagation
+    }
+
+    /// A table to index by [`IntVar::index`], with `initial` for each variable.
+    pub fn for_each_variable<T: Clone>(&self, initial: T) -> Vec<T> {
+        vec![initial; self.shared.model.domains().len()]
+    }
+
     /// The number of branches in force.
     pub fn depth(&self) -> usize {
         self.engine.level().saturating_sub(ASSUMPTION_LEVEL)
@@ -66,9 +92,9 @@ impl State<'_> {
     /// The rules of `x` that have another variable that is not fixed.
     pub fn open_rules(&self, x: IntVar) -> impl Iterator<Item = usize> {
         let graph = self.graph();
-        graph
-            .rules_of(x)
-            .filter(move |&rule| graph.scope(rule).iter().any(|&y| y.index() != x.index() && !self.is_fixed(y)))
+        // From the end, since most orders fix the first variables first.
+        let is_open = move |&y: &IntVar| y.index() != x.index() && !self.is_fixed(y);
+        graph.rules_of(x).filter(move |&rule| graph.scope(rule).iter().rev().any(is_open))
     }
 
     /// The number of [`open_rules`](Self::open_rules).

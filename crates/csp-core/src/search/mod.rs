@@ -7,7 +7,6 @@ mod restart;
 mod strategy;
 mod turns;
 
-use std::cell::Cell;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use self::brancher::Brancher;
@@ -85,7 +84,7 @@ impl<'s> Search<'s> {
             has_listeners: brancher.listens() || brief.observer.is_some(),
             last_node: statistics.nodes.saturating_add(brief.limits.nodes.unwrap_or(u64::MAX)),
             pending: alarm.check().err().map(Stop::Limit),
-            shared: Shared { model: brief.model, graph: brief.graph.clone(), random: Cell::new(brief.seed) },
+            shared: Shared::new(brief, &alarm),
             path: Path::new(brief.strategy.limits_discrepancies),
             restarts: Restarts::new(Restart::Never),
             engine,

@@ -1,5 +1,6 @@
 //! Tests of `csp-core` through its public API.
 
+mod heuristics;
 mod lanes;
 mod limits;
 mod modelling;

@@ -141,6 +141,24 @@ impl Domains {
         std::iter::successors(Some(self.min(x)), move |&value| self.next_from(x, value + 1))
     }
 
+    /// The value of `x` that has `rank` smaller ones, or its largest if there is none such.
+    pub fn nth(&self, x: IntVar, rank: u64) -> i64 {
+        let (cell, min) = (&self.cells[x.index()], self.min(x));
+        if cell.bits != 0 {
+            return ones(self.word(x, min)).nth(rank as usize).map_or(self.max(x), |bit| min + i64::from(bit));
+        }
+        let (mut low, mut high) = (min, self.max(x));
+        while low < high {
+            let middle = low + (high - low) / 2;
+            // Holes can be counted only between values, and no value lies between `middle` and this one.
+            let last = self.next_from(-x, -middle).map_or(min, |negated| -negated);
+            let (a, b) = (x.to_base(min), x.to_base(last));
+            let holes = self.holes_of(cell).map_or(0, |holes| holes.count_between(a.min(b), a.max(b)));
+            if last.abs_diff(min) + 1 - holes > rank { high = middle } else { low = middle + 1 }
+        }
+        low
+    }
+
     /// 64 values at once: bit `i` is set if `x` can still be `first + i`.
     #[inline]
     pub fn word(&self, x: IntVar, first: i64) -> u64 {

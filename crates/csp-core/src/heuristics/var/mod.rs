@@ -1,8 +1,22 @@
 //! Variable orders. Ties go to the variable that comes first.
 
+mod activity;
+mod conflict_history;
+mod conflict_ordering;
+mod degree;
 mod dom_wdeg;
+mod impact;
+mod last_conflict;
 
+use std::cmp::Reverse;
+
+pub use self::activity::activity;
+pub use self::conflict_history::conflict_history;
+pub use self::conflict_ordering::conflict_ordering;
+pub use self::degree::{brelaz, degree, dom_ddeg, dom_deg, most_constrained, occurrence};
 pub use self::dom_wdeg::dom_wdeg;
+pub use self::impact::impact;
+pub use self::last_conflict::last_conflict;
 use super::{State, VarOrder};
 use crate::model::IntVar;
 
@@ -69,5 +83,44 @@ pub fn first_fail() -> impl VarOrder + Clone {
             (fewest, best) = std::hint::select_unpredictable(spare < fewest, (spare, index), (fewest, best));
         }
         vars[best]
+    })
+}
+
+/// The variable with the most values.
+pub fn anti_first_fail() -> impl VarOrder + Clone {
+    min_by_key(|state, x| Reverse(state.size(x)))
+}
+
+/// Any variable that is not fixed, each as likely, from the solver's seed.
+pub fn random() -> impl VarOrder + Clone {
+    from_fn(|state, vars| {
+        let unfixed = || vars.iter().copied().filter(|&x| !state.is_fixed(x));
+        unfixed().nth(state.random_below(unfixed().count() as u64) as usize).unwrap_or(vars[0])
+    })
+}
+
+/// The variable with the smallest lower bound.
+pub fn smallest() -> impl VarOrder + Clone {
+    min_by_key(|state, x| state.min(x))
+}
+
+/// The variable with the largest upper bound.
+pub fn largest() -> impl VarOrder + Clone {
+    min_by_key(|state, x| Reverse(state.max(x)))
+}
+
+/// The variable with the widest gap between its two smallest values.
+pub fn max_regret() -> impl VarOrder + Clone {
+    min_by_key(|state, x| {
+        let min = state.min(x);
+        Reverse(state.next_from(x, min + 1).map_or(0, |second| second - min))
+    })
+}
+
+/// First-fail with ties broken by a key, which is worked out only for the variables that tie.
+fn first_fail_by<K: Ord>(key: impl Fn(&State, IntVar) -> K + Clone + Send + Sync + 'static) -> impl VarOrder + Clone {
+    from_fn(move |state, vars| {
+        let fewest = state.size(least(state, vars, |x| state.size(x)));
+        vars.iter().copied().filter(|&x| state.size(x) == fewest).min_by_key(|&x| key(state, x)).unwrap_or(vars[0])
     })
 }
