@@ -3,7 +3,7 @@
 mod weak;
 
 use self::weak::{Checker, LastVariable};
-use crate::constraints::{AtMostOne, DistinctValues, Equal, HallSets, LinearAtMost, LinearNotEqual};
+use crate::constraints::{AtMostOne, DistinctValues, Equal, HallSets, LinearAtMost, LinearNotEqual, NotEqual};
 use crate::engine::{Builder, Engine};
 use crate::model::{Atom, Domain, IntVar, Linear, Model, Posted, Relation, Rule};
 use crate::propagator::{BoxedPropagator, Propagator};
@@ -13,6 +13,8 @@ use crate::search::Propagation;
 const MAX_PAIRWISE: usize = 64;
 /// A permutation up to this long gets a clause for each value, and so a literal for each variable and value.
 const MAX_SUPPORTED: usize = 128;
+/// Equal variables with more values than this share their bounds alone, which saves most of the memory.
+const MAX_VALUES_WITH_HOLES: u64 = 1 << 16;
 
 /// Builds the trail engine. With no level, it suits both plain search and learning.
 pub(crate) fn compile(model: &Model, level: Option<Propagation>) -> Engine {
@@ -50,15 +52,15 @@ impl Compiler<'_> {
                 self.add_at_most_one(atoms);
             }
             Rule::AllDifferent(vars) => self.add_all_different(vars),
-            &Rule::NotEqual(x, y) if unless.is_none() && self.builder.takes_not_equal(x, y) => {
-                self.builder.add_not_equal(x, y)
-            }
-            &Rule::NotEqual(x, y) => self.add_propagator(DistinctValues::new(vec![x, y])),
+            &Rule::NotEqual(x, y) if unless.is_none() => self.builder.add_not_equal(x, y),
+            &Rule::NotEqual(x, y) => self.add_propagator(NotEqual(x, y)),
             rule if self.level == Propagation::Forward => self.add_propagator(LastVariable::new(rule.clone())),
             &Rule::Equal(x, y) => {
                 self.add_less_equal(x, y);
                 self.add_less_equal(y, x);
-                self.add_propagator(Equal(x, y));
+                if unless.is_some() || [x, y].iter().any(|&x| self.model.domain(x).size() <= MAX_VALUES_WITH_HOLES) {
+                    self.add_propagator(Equal(x, y));
+                }
             }
             &Rule::LessEqual(x, y) => self.add_less_equal(x, y),
             Rule::Linear(linear) => self.add_linear(linear),
@@ -106,12 +108,10 @@ impl Compiler<'_> {
     }
 
     fn add_all_different(&mut self, vars: &[IntVar]) {
-        let pairs = || (0..vars.len()).flat_map(|i| (0..i).map(move |j| (vars[j], vars[i])));
-        // Constants share one underlying variable, so a pair of them is tested here.
-        let is_constant = |(x, y): (IntVar, IntVar)| x.index() == 0 && y.index() == 0 && x.offset() != y.offset();
-        let is_short = self.condition.is_none() && vars.len() <= MAX_PAIRWISE;
-        if is_short && pairs().all(|(x, y)| is_constant((x, y)) || self.builder.takes_not_equal(x, y)) {
-            pairs().filter(|&pair| !is_constant(pair)).for_each(|(x, y)| self.builder.add_not_equal(x, y));
+        if self.condition.is_none() && vars.len() <= MAX_PAIRWISE {
+            for (index, &y) in vars.iter().enumerate() {
+                vars[..index].iter().for_each(|&x| self.builder.add_not_equal(x, y));
+            }
         } else {
             self.add_propagator(DistinctValues::new(vars.to_vec()));
         }

@@ -4,6 +4,7 @@ mod all_different;
 mod at_most_one;
 mod equal;
 mod linear;
+mod not_equal;
 mod predicate;
 
 pub use self::all_different::all_different;
@@ -12,5 +13,6 @@ pub(crate) use self::at_most_one::AtMostOne;
 pub use self::at_most_one::{at_most_one, exactly_one};
 pub(crate) use self::equal::Equal;
 pub(crate) use self::linear::{LinearAtMost, LinearNotEqual};
+pub(crate) use self::not_equal::NotEqual;
 pub use self::predicate::predicate;
 pub(crate) use self::predicate::{Predicate, forward_check};

@@ -3,12 +3,12 @@
 use super::domains::{Domains, Touched};
 use super::history::Cause;
 use super::lists::Lists;
-use super::literals::Lit;
-use super::not_equal::{Edge, NotEquals};
+use super::literals::{Encoding, Lit};
+use super::not_equal::{Edge, Link, NotEquals};
 use super::precedences::{Precedence, Precedences};
 use super::propagators::{Propagators, Slot, Subscription};
 use super::{Culprit, Engine, NO_CULPRIT};
-use crate::model::{Atom, Domain, IntVar, MAX_VALUE, Test};
+use crate::model::{Atom, Domain, IntVar, MAX_VALUE, Side, Test};
 use crate::propagator::{BoxedPropagator, Priority, Setup};
 
 /// The domains stay as declared until [`finish`](Self::finish), so all that is added sees the same ones.
@@ -20,6 +20,7 @@ pub(crate) struct Builder {
     is_adaptive: bool,
     facts: Vec<Atom>,
     edges: Vec<(u32, Edge)>,
+    links: Vec<(u32, Link)>,
     precedences: Vec<Precedence>,
     slots: Vec<Slot>,
     subscriptions: Vec<(u32, Subscription)>,
@@ -33,6 +34,7 @@ impl Builder {
             is_adaptive,
             facts: Vec::new(),
             edges: Vec::new(),
+            links: Vec::new(),
             precedences: Vec::new(),
             slots: Vec::new(),
             subscriptions: Vec::new(),
@@ -81,15 +83,21 @@ impl Builder {
         }
     }
 
-    /// Whether [`add_not_equal`](Self::add_not_equal) takes these two.
-    pub fn takes_not_equal(&self, x: IntVar, y: IntVar) -> bool {
-        Edge::suits(self.domains(), x, y)
-    }
-
     pub fn add_not_equal(&mut self, x: IntVar, y: IntVar) {
+        if let Some((value, other)) =
+            [(x, y), (y, x)].into_iter().find_map(|(x, y)| Some((self.domains().value(x)?, y)))
+        {
+            return self.facts.push(other.ne(value));
+        }
         for (from, to) in [(x, y), (y, x)] {
-            let edge = Edge::new(self.engine.domains(), from, to, self.rule);
-            self.edges.extend(edge.map(|edge| (from.index() as u32, edge)));
+            if Edge::suits(self.domains(), x, y) {
+                let edge = Edge::new(self.engine.domains(), from, to, self.rule);
+                self.edges.extend(edge.map(|edge| (from.index() as u32, edge)));
+            } else {
+                let (from, to) = if from.is_negated() { (-from, -to) } else { (from, to) };
+                let link = Link { other: to.side, offset: from.offset.saturating_sub(to.offset), rule: self.rule };
+                self.links.push((from.index() as u32, link));
+            }
         }
     }
 
@@ -130,13 +138,23 @@ impl Builder {
     }
 
     pub fn finish(self) -> Engine {
-        let Self { mut engine, facts, edges, precedences, slots, subscriptions, .. } = self;
+        let Self { mut engine, facts, edges, links, precedences, slots, subscriptions: subscribers, .. } = self;
         let variables = engine.domains().len();
-        engine.not_equals = NotEquals::new(variables, edges);
+        engine.not_equals = NotEquals::new(variables, edges, links);
         engine.precedences = Precedences::new(variables, &precedences, &engine.store.literals);
         drop(precedences);
-        let subscriptions = Lists::new(variables, subscriptions.iter().map(|&(var, entry)| (var as usize, entry)));
+        let subscriptions = Lists::new(variables, subscribers.iter().map(|&(var, entry)| (var as usize, entry)));
+        drop(subscribers);
         engine.propagators = Propagators::new(slots, subscriptions);
+        engine.is_watched = (0..variables)
+            .map(|var| {
+                let sides = [Side::of(var), Side::of(var).opposite()];
+                engine.store.literals.encoding(var) != Encoding::None
+                    || engine.propagators.is_waiting_for(var)
+                    || engine.not_equals.has_links(var)
+                    || sides.into_iter().any(|side| engine.precedences.starts_at(side))
+            })
+            .collect();
         engine.set_learning(false);
         engine.is_infeasible =
             facts.into_iter().any(|fact| engine.set(fact, Cause::Decision).is_err()) || engine.seed().is_err();
@@ -148,13 +166,10 @@ impl Engine {
     /// Propagates what was true from the start, and so will never show as a change.
     fn seed(&mut self) -> Result<(), Culprit> {
         let variables = self.domains().len();
-        for var in 0..variables {
-            if self.store.domains.cell(var).bits.is_power_of_two() {
-                self.not_equals.propagate::<false>(&mut self.store, var)?;
-            }
-        }
-        let mut order = self.precedences.topological_order(variables).into_iter();
-        order.try_for_each(|side| self.precedences.propagate::<false>(&mut self.store, side))?;
+        // Equalities push both ways, so it takes a pass back and another forth to settle a tree of them.
+        let order = self.precedences.topological_order(variables);
+        let mut passes = order.iter().chain(order.iter().rev()).chain(&order);
+        passes.try_for_each(|&side| self.precedences.propagate::<false>(&mut self.store, side))?;
         // Models tend to list a chain of small constraints in order, and a pass each way settles it in linear time.
         let slots = 0..self.propagators.slots.len() as u32;
         for slot in slots.clone().chain(slots.rev()) {

@@ -40,6 +40,7 @@ impl Engine {
         self.learns = learns;
         if learns && self.store.history.events.is_empty() {
             self.store.history = History::new(self.store.domains.len());
+            self.is_watched.fill(true);
             for var in 0..self.store.domains.len() {
                 if let Encoding::Boolean(_) = self.store.literals.encoding(var) {
                     self.literal(Atom::bound(Side::of(var), self.store.domains.cell(var).base + 1));

@@ -25,6 +25,7 @@ use self::analysis::Analysis;
 pub(crate) use self::builder::Builder;
 use self::clauses::Clauses;
 pub(crate) use self::contexts::{Learning, Plain};
+use self::domains::Change;
 pub(crate) use self::domains::Touched;
 pub use self::domains::{Domains, ones};
 use self::history::Cause;
@@ -68,6 +69,10 @@ pub(crate) struct Engine {
     propagators: Propagators,
     /// How many changes on the trail have been propagated.
     propagated: usize,
+    /// Without learning, how many of them not-equal has seen. It is never behind the rest.
+    cascaded: usize,
+    /// By variable: whether a change may matter to anything but not-equal without learning.
+    is_watched: Vec<bool>,
     /// Whether the root has failed, which is final.
     is_infeasible: bool,
     culprit: Culprit,
@@ -94,6 +99,8 @@ impl Engine {
             precedences: Precedences::default(),
             propagators: Propagators::default(),
             propagated: 0,
+            cascaded: 0,
+            is_watched: Vec::new(),
             is_infeasible: false,
             culprit: NO_CULPRIT,
             steps: 0,
@@ -159,6 +166,7 @@ impl Engine {
         self.store.literals.backtrack(level, |lit| self.activity.undo(lit));
         self.propagators.clear_queue();
         self.propagated = self.store.domains.trail().len();
+        self.cascaded = self.propagated;
     }
 
     #[inline]
@@ -204,6 +212,7 @@ impl Engine {
 
     /// At the root, drops from the trail all that has been propagated.
     fn commit(&mut self) {
+        self.cascaded -= self.propagated;
         self.store.domains.commit(std::mem::take(&mut self.propagated));
         self.propagators.forget_author();
     }
@@ -249,23 +258,11 @@ impl Engine {
             while let Some(lit) = self.store.literals.next_to_propagate() {
                 self.clauses.propagate::<LEARN>(&mut self.store, lit)?;
             }
-            if let Some(&change) = self.store.domains.trail().get(self.propagated) {
-                if !LEARN {
-                    self.store.catch_up(change);
-                }
-                self.propagators.wake(change, self.propagated);
-                self.propagated += 1;
-                let side = Side::of(change.var as usize);
-                if change.touched.meets(Touched::FIXED) {
-                    self.not_equals.propagate::<LEARN>(&mut self.store, side.var())?;
-                }
-                if !self.precedences.all().is_empty() {
-                    for side in
-                        [side, side.opposite()].into_iter().filter(|&side| change.touched.meets(Touched::bound(side)))
-                    {
-                        self.precedences.propagate::<LEARN>(&mut self.store, side)?;
-                    }
-                }
+            if !LEARN && self.cascaded < self.store.domains.trail().len() {
+                self.cascade()?;
+            }
+            if let Some(change) = self.next_change() {
+                self.pass_on::<LEARN>(change)?;
             } else if let Some(slot) = self.propagators.next() {
                 self.steps += u64::from(self.propagators.slots[slot as usize].steps);
                 self.propagators.run::<LEARN>(&mut self.store, slot)?;
@@ -273,5 +270,48 @@ impl Engine {
                 return Ok(true);
             }
         }
+    }
+
+    /// Without learning, not-equal runs ahead of all else, and to its own fixpoint.
+    #[inline]
+    fn cascade(&mut self) -> Result<(), Culprit> {
+        for position in self.cascaded..self.store.domains.trail().len() {
+            let Change { var, touched, .. } = self.store.domains.trail()[position];
+            if touched.meets(Touched::FIXED) & self.not_equals.has_edges(var as usize) {
+                self.not_equals.cascade(&mut self.store.domains, var as usize)?;
+            }
+        }
+        self.cascaded = self.store.domains.trail().len();
+        Ok(())
+    }
+
+    #[inline]
+    fn next_change(&mut self) -> Option<Change> {
+        let pending = &self.store.domains.trail()[self.propagated..];
+        let found = pending.iter().position(|change| self.is_watched[change.var as usize]);
+        self.propagated += found.map_or(pending.len(), |skipped| skipped + 1);
+        found.map(|skipped| pending[skipped])
+    }
+
+    #[inline]
+    fn pass_on<const LEARN: bool>(&mut self, change: Change) -> Result<(), Culprit> {
+        let side = Side::of(change.var as usize);
+        self.propagators.wake(change, self.propagated - 1);
+        if !LEARN {
+            self.store.catch_up(change);
+        } else if change.touched.meets(Touched::FIXED) && self.not_equals.has_edges(side.var()) {
+            self.not_equals.record(&mut self.store, side.var())?;
+        }
+        if change.touched.meets(Touched::FIXED) && self.not_equals.has_links(side.var()) {
+            self.not_equals.follow_links::<LEARN>(&mut self.store, side.var())?;
+        }
+        if !self.precedences.all().is_empty() {
+            for side in [side, side.opposite()] {
+                if change.touched.meets(Touched::bound(side)) {
+                    self.precedences.propagate::<LEARN>(&mut self.store, side)?;
+                }
+            }
+        }
+        Ok(())
     }
 }

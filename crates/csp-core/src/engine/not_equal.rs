@@ -1,18 +1,19 @@
-//! Every `x ≠ y + c` between narrow variables, merged into one mask for each pair.
+//! Every `x ≠ ±y + c` without a condition. They run ahead of the queue.
 //!
-//! When a variable is fixed, each neighbour loses all the values that clash in one step.
+//! Between narrow variables, they are merged into one mask for each pair: when a variable is fixed, each neighbour
+//! loses all the values that clash in one step.
 
-use super::Culprit;
-use super::domains::{Domains, ones};
+use super::domains::{Cascade, Domains, ones};
 use super::history::Cause;
 use super::lists::Lists;
 use super::store::Store;
-use crate::model::{Atom, IntVar};
+use super::{Culprit, NO_CULPRIT};
+use crate::model::{Atom, IntVar, Side};
 
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
-    /// Bit `63 + d` is set if the neighbour's bit `i + d` clashes with this variable's bit `i`.
-    pattern: u128,
+    /// Of these 128 bits, bit `63 + d` is set if the neighbour's bit `i + d` clashes with this variable's bit `i`.
+    pattern: [u64; 2],
     neighbour: u32,
     rule: Culprit,
 }
@@ -28,20 +29,40 @@ impl Edge {
     pub fn new(domains: &Domains, x: IntVar, y: IntVar, rule: Culprit) -> Option<Self> {
         let first = |x: IntVar| x.from_base(domains.cell(x.index()).base);
         let distance = x.side.orient(first(x) - first(y));
-        (distance.abs() < 64).then(|| Self { pattern: 1 << (63 + distance), neighbour: y.index() as u32, rule })
+        (distance.abs() < 64).then(|| Self {
+            pattern: [
+                u64::from(distance < 1) << ((63 + distance) & 63),
+                u64::from(distance >= 1) << ((63 + distance) & 63),
+            ],
+            neighbour: y.index() as u32,
+            rule,
+        })
     }
 
     #[inline(always)]
     fn clashes(&self, bit: u32) -> u64 {
-        (self.pattern >> (!bit & 63)) as u64
+        self.pattern[0] >> (!bit & 63) | self.pattern[1] << 1 << (bit & 63)
     }
 }
 
+/// A not-equal that is no [`Edge`]: `other ≠ this + offset`, where `this` is the positive side of its variable.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub other: Side,
+    pub offset: i64,
+    pub rule: Culprit,
+}
+
 #[derive(Clone, Default)]
-pub(super) struct NotEquals(Lists<Edge>);
+pub(super) struct NotEquals {
+    edges: Lists<Edge>,
+    links: Lists<Link>,
+    scratch: Cascade,
+}
 
 impl NotEquals {
-    pub fn new(variables: usize, edges: Vec<(u32, Edge)>) -> Self {
+    pub fn new(variables: usize, edges: Vec<(u32, Edge)>, links: Vec<(u32, Link)>) -> Self {
+        let links = Lists::new(variables, links.iter().map(|&(from, link)| (from as usize, link)));
         let unmerged = Lists::new(variables, edges.iter().map(|&(from, edge)| (from as usize, edge)));
         drop(edges);
         // For each neighbour, where its edge went when it was last met.
@@ -49,7 +70,9 @@ impl NotEquals {
         for from in 0..variables as u32 {
             for &edge in unmerged.of(from as usize) {
                 match merged.get_mut(places[edge.neighbour as usize]) {
-                    Some((owner, earlier)) if *owner == from => earlier.pattern |= edge.pattern,
+                    Some((owner, earlier)) if *owner == from => {
+                        earlier.pattern = [0, 1].map(|half| earlier.pattern[half] | edge.pattern[half])
+                    }
                     _ => {
                         places[edge.neighbour as usize] = merged.len();
                         merged.push((from, edge));
@@ -58,29 +81,58 @@ impl NotEquals {
             }
         }
         drop(unmerged);
-        Self(Lists::new(variables, merged.iter().map(|&(from, edge)| (from as usize, edge))))
+        Self {
+            edges: Lists::new(variables, merged.iter().map(|&(from, edge)| (from as usize, edge))),
+            links,
+            scratch: Cascade::default(),
+        }
     }
 
-    /// Removes what clashes with the fixed variable `var`.
     #[inline]
-    pub fn propagate<const LEARN: bool>(&self, store: &mut Store, var: usize) -> Result<(), Culprit> {
-        let (edges, cell) = (self.0.of(var), *store.domains.cell(var));
-        if edges.is_empty() {
-            return Ok(());
-        }
-        let bit = cell.bits.trailing_zeros();
-        if !LEARN {
-            let masks = edges.iter().map(|edge| (edge.neighbour as usize, edge.clashes(bit)));
-            return store.domains.clear_masks(masks).map_err(|index| edges[index].rule);
-        }
-        let cause = Cause::Event(store.history.locate(&store.domains, Atom::equal(var, cell.lower[0])).event);
-        for edge in edges {
+    pub fn has_edges(&self, var: usize) -> bool {
+        !self.edges.range(var).is_empty()
+    }
+
+    #[inline]
+    pub fn has_links(&self, var: usize) -> bool {
+        !self.links.range(var).is_empty()
+    }
+
+    /// Removes what the links of the fixed variable `var` forbid.
+    pub fn follow_links<const LEARN: bool>(&self, store: &mut Store, var: usize) -> Result<(), Culprit> {
+        let value = store.domains.lower(Side::of(var));
+        let cause = if LEARN { fixing(store, var) } else { Cause::Decision };
+        self.links.of(var).iter().try_for_each(|link| {
+            store
+                .set::<LEARN>(IntVar::plain(link.other).ne(value.saturating_add(link.offset)), cause)
+                .map_err(|_| link.rule)
+        })
+    }
+
+    /// Without learning: removes what clashes with the fixed variable `var`, and with each that this fixes in turn.
+    pub fn cascade(&mut self, domains: &mut Domains, var: usize) -> Result<(), Culprit> {
+        let masks = |var, bit| self.edges.of(var).iter().map(move |edge| (edge.neighbour, edge.clashes(bit)));
+        domains.cascade(var, masks, &mut self.scratch).map_err(|(var, victim)| {
+            self.edges.of(var).iter().find(|edge| edge.neighbour == victim).map_or(NO_CULPRIT, |edge| edge.rule)
+        })
+    }
+
+    /// Under learning: removes what clashes with the fixed variable `var`.
+    pub fn record(&self, store: &mut Store, var: usize) -> Result<(), Culprit> {
+        let cell = *store.domains.cell(var);
+        let cause = fixing(store, var);
+        for edge in self.edges.of(var) {
             let neighbour = *store.domains.cell(edge.neighbour as usize);
-            for clash in ones(neighbour.bits & edge.clashes(bit)) {
+            for clash in ones(neighbour.bits & edge.clashes(cell.bits.trailing_zeros())) {
                 let removal = !Atom::equal(edge.neighbour as usize, neighbour.base + i64::from(clash));
                 store.record(removal, cause).map_err(|_| edge.rule)?;
             }
         }
         Ok(())
     }
+}
+
+/// The event that fixed `var`, as a cause.
+fn fixing(store: &Store, var: usize) -> Cause {
+    Cause::Event(store.history.locate(&store.domains, Atom::equal(var, store.domains.lower(Side::of(var)))).event)
 }

@@ -45,6 +45,10 @@ impl Precedences {
         &self.0.items()[index as usize]
     }
 
+    pub fn starts_at(&self, side: Side) -> bool {
+        !self.0.range(side.index()).is_empty()
+    }
+
     pub fn all(&self) -> &[Precedence] {
         self.0.items()
     }
@@ -79,7 +83,7 @@ impl Precedences {
     /// One pass in this order settles a chain that first-come order would take quadratic time over.
     pub fn topological_order(&self, variables: usize) -> Vec<Side> {
         let (mut order, mut seen, mut stack) = (Vec::new(), bitvec![0; 2 * variables], Vec::new());
-        for root in (0..2 * variables as u32).map(Side).filter(|side| !self.0.range(side.index()).is_empty()) {
+        for root in (0..2 * variables as u32).map(Side).filter(|&side| self.starts_at(side)) {
             if !seen.replace(root.index(), true) {
                 stack.push((root, 0u32));
             }

@@ -56,6 +56,10 @@ impl Propagators {
         Self { is_queued: vec![true; slots.len()], slots, subscriptions, queues, unwakeable: (0, 0) }
     }
 
+    pub fn is_waiting_for(&self, var: usize) -> bool {
+        !self.subscriptions.of(var).is_empty()
+    }
+
     /// Queues those that wait for a change, which is at `position` on the trail.
     #[inline]
     pub fn wake(&mut self, change: Change, position: usize) {

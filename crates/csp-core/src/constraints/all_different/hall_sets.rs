@@ -3,6 +3,8 @@
 //!
 //! About quadratic in the unfixed variables. It leaves the values of fixed ones to the propagator in `values`.
 
+use std::hint::select_unpredictable;
+
 use super::value_set::{ValueSet, WideSet};
 use crate::engine::Domains;
 use crate::model::{Assignment, IntVar, are_distinct};
@@ -28,12 +30,20 @@ impl HallSets {
     fn propagate_narrow(&mut self, cx: &mut impl Context, first: i64) -> Result<(), Conflict> {
         let graph = &mut self.narrow;
         graph.nodes.clear();
-        for (index, &x) in self.vars.iter().enumerate() {
-            if !cx.is_fixed(x) {
-                let matched = self.hints[index].wrapping_sub(first) as usize;
-                graph.nodes.push(Node { index, values: cx.word(x, first), matched });
-            }
+        graph.nodes.extend(self.vars.iter().zip(&self.hints).enumerate().map(|(index, (&x, hint))| Node {
+            index,
+            values: cx.word(x, first),
+            matched: hint.wrapping_sub(first) as usize,
+        }));
+        // Which variables are fixed is hard to predict, so they are dropped without a branch.
+        let mut open = 0;
+        for index in 0..graph.nodes.len() {
+            let node = graph.nodes[index].clone();
+            let is_open = node.values & node.values.wrapping_sub(1) != 0;
+            graph.nodes[open] = node;
+            open += usize::from(is_open);
         }
+        graph.nodes.truncate(open);
         // A Hall set needs two variables, and a third to prune.
         if graph.nodes.len() < 3 {
             return Ok(());
@@ -109,7 +119,7 @@ struct Node<S> {
 #[derive(Clone, Default)]
 struct Graph<S> {
     nodes: Vec<Node<S>>,
-    /// By value: its node, if it is matched.
+    /// By value: its node, if it is matched. One spare entry takes the writes that do not count.
     owners: Vec<u32>,
     /// By value: the node from which the search for an augmenting path reached it.
     reached_from: Vec<u32>,
@@ -126,17 +136,17 @@ impl<S: ValueSet> Graph<S> {
         value_of: impl Fn(usize) -> i64 + Copy,
         cx: &mut impl Context,
     ) -> Result<S, Conflict> {
-        self.owners.resize(capacity, 0);
+        self.owners.resize(capacity + 1, 0);
         self.reached_from.resize(capacity, 0);
         let (mut taken, mut all, mut is_complete) = (S::empty(capacity), S::empty(capacity), true);
         for (place, node) in (0..).zip(&mut self.nodes) {
             all.absorb(&node.values);
-            if node.matched < capacity && node.values.has(node.matched) && !taken.has(node.matched) {
-                taken.insert(node.matched);
-                self.owners[node.matched] = place;
-            } else {
-                (node.matched, is_complete) = (UNMATCHED, false);
-            }
+            let hint = node.matched.min(capacity - 1);
+            let is_kept = node.values.has(hint) & !taken.has(hint);
+            taken.insert_if(hint, is_kept);
+            self.owners[select_unpredictable(is_kept, hint, capacity)] = place;
+            node.matched = select_unpredictable(is_kept, hint, UNMATCHED);
+            is_complete &= is_kept;
         }
         if !is_complete {
             for place in 0..self.nodes.len() {

@@ -1,5 +1,5 @@
 //! All-different. `values` removes the value of each fixed variable from the rest; `hall_sets` makes it domain
-//! consistent. The compile step chooses between them, and turns a short one over narrow domains into pairs.
+//! consistent. The compile step chooses between them, and turns a short one into pairs.
 
 mod hall_sets;
 mod value_set;

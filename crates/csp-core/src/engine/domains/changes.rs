@@ -44,7 +44,7 @@ impl BitOr for Touched {
 }
 
 /// An entry of the trail, which is also the queue of changes to propagate.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Change {
     pub var: u32,
     pub touched: Touched,
@@ -55,22 +55,23 @@ pub(crate) struct Change {
 impl Cell {
     /// Sets the bits of a narrow domain, and the bounds to match. With no bits, the bounds are of no use.
     #[inline(always)]
-    fn set_bits(&mut self, bits: u64) {
+    pub(super) fn set_bits(&mut self, bits: u64) {
         self.bits = bits;
         let (lowest, highest) = ((bits | 1 << 63).trailing_zeros(), (bits | 1).ilog2());
         self.lower = [self.base + i64::from(lowest), -self.base - i64::from(highest)];
     }
+}
 
-    /// Narrows to `bits`, and says how that differs.
+impl Change {
+    /// A narrow domain going from `old` to a non-empty subset.
     #[inline(always)]
-    fn narrow(&mut self, var: usize, bits: u64) -> Change {
-        let before = *self;
-        self.set_bits(bits);
+    pub(super) fn of_bits(var: u32, old: u64, new: u64) -> Self {
+        let gone = old ^ new;
         let touched = Touched::ANY
-            | Touched::MIN.when(self.lower[0] != before.lower[0])
-            | Touched::MAX.when(self.lower[1] != before.lower[1])
-            | Touched::FIXED.when(bits & bits.wrapping_sub(1) == 0);
-        Change { var: var as u32, touched, old: before.bits as i64 }
+            | Touched::MIN.when(gone & old.wrapping_neg() & old != 0)
+            | Touched::MAX.when(gone > new)
+            | Touched::FIXED.when(new & new.wrapping_sub(1) == 0);
+        Self { var, touched, old: old as i64 }
     }
 }
 
@@ -227,29 +228,8 @@ impl Domains {
     /// `bits` must be a proper, non-empty subset of the narrow domain.
     #[inline]
     pub(crate) fn narrow(&mut self, var: usize, bits: u64) {
-        let change = self.cells[var].narrow(var, bits);
-        self.trail.push(change);
-    }
-
-    /// Clears a mask from each of several narrow domains. On failure, says which of them it would have emptied.
-    ///
-    /// Whether a domain holds a given value is a coin toss, so this takes no branch on it.
-    #[inline(always)]
-    pub(crate) fn clear_masks(&mut self, masks: impl ExactSizeIterator<Item = (usize, u64)>) -> Result<(), usize> {
-        let start = self.trail.len();
-        self.trail.resize(start + masks.len(), Change::default());
-        let (changes, mut count, mut outcome) = (&mut self.trail[start..], 0, Ok(()));
-        for (index, (var, mask)) in masks.enumerate() {
-            let cell = &mut self.cells[var];
-            let (old, new) = (cell.bits, cell.bits & !mask);
-            if new == 0 {
-                outcome = Err(index);
-                break;
-            }
-            changes[count] = cell.narrow(var, new);
-            count += usize::from(new != old);
-        }
-        self.trail.truncate(start + count);
-        outcome
+        let cell = &mut self.cells[var];
+        self.trail.push(Change::of_bits(var as u32, cell.bits, bits));
+        cell.set_bits(bits);
     }
 }

@@ -1,8 +1,10 @@
 //! The current domains, and how to read them. `changes` narrows and restores them.
 
+mod cascade;
 mod changes;
 mod holes;
 
+pub(crate) use self::cascade::Cascade;
 pub(crate) use self::changes::{Change, Touched};
 use self::holes::Holes;
 use crate::model::{Atom, Domain, IntVar, Side, Test};
