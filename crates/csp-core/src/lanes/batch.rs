@@ -115,18 +115,16 @@ impl Batcher {
         self.found_owners.clear();
         for round in 1_u32.. {
             let Some(solved) = self.search.round(&self.program) else { break };
-            let (mut firsts, mut one_is_done) = (LaneSet::default(), false);
+            let [mut firsts, mut lasts] = [LaneSet::default(); 2];
             for lane in solved.iter() {
                 let tally = &mut tallies[self.search.owner(lane)];
                 firsts.set(lane, tally.solutions == 0);
                 tally.solutions = quota.solutions.min(tally.solutions.saturating_add(1));
-                one_is_done |= tally.solutions == quota.solutions;
+                lasts.set(lane, tally.solutions == quota.solutions);
             }
             kernel::save_rows(&self.program, &mut self.search.lanes.planes, firsts, &mut self.found_rows);
             self.found_owners.extend(firsts.iter().map(|lane| self.search.owner(lane)));
-            if one_is_done {
-                self.search.retain(|owner| tallies[owner].solutions < quota.solutions);
-            }
+            self.search.abandon(lasts, |owner| tallies[owner].solutions < quota.solutions);
             if round % ROUNDS_PER_CHECK == 0 {
                 if stopped() {
                     return self.search.owners_at_work().for_each(|owner| tallies[owner].unfinished = true);

@@ -23,6 +23,6 @@ mod walk;
 
 pub use self::batch::{Batcher, Quota, Tally};
 pub use self::compile::{Encoding, may_suit};
-pub use self::kernel::{InstructionSet, LANES};
+pub use self::kernel::{InstructionSet, LANES, MAX_PLANES as MAX_LITERALS};
 pub use self::search::Effort;
 pub use self::walk::{Walk, Walker};

@@ -7,7 +7,10 @@ use super::kernel::{self, LANES, LaneSet, Planes, Stacks, Verdicts};
 use super::program::Program;
 
 /// A round sweeps until this many sixteenths of its lanes are still moving. From 4 to 8 all do about as well.
-const PATIENCE: usize = 6;
+const PATIENCE: usize = 8;
+
+/// With more splits than this for each failure, guesses are seldom wrong, and lanes branch without waiting to stall.
+const SPLITS_PER_FAILURE: u64 = 4;
 
 /// The work done by a search.
 #[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
@@ -38,16 +41,26 @@ pub struct Lanes {
     live: LaneSet,
     /// The live lanes whose second node has yet to be placed.
     split: LaneSet,
+    /// Totals since the last reset.
+    splits: u64,
+    failures: u64,
 }
 
 impl Lanes {
     fn new() -> Self {
-        Self { planes: Planes::new(), effort: Effort::default(), live: LaneSet::default(), split: LaneSet::default() }
+        Self {
+            planes: Planes::new(),
+            effort: Effort::default(),
+            live: LaneSet::default(),
+            split: LaneSet::default(),
+            splits: 0,
+            failures: 0,
+        }
     }
 
     fn reset(&mut self, program: &Program) {
         self.planes.reshape(program.planes);
-        (self.live, self.split) = Default::default();
+        (self.live, self.split, self.splits, self.failures) = Default::default();
     }
 
     /// Propagates and branches once, in the live lanes and the newly `filled`. Returns those that hold a solution.
@@ -58,10 +71,12 @@ impl Lanes {
         }
         kernel::transpose(program.set, planes, program.row_length, live);
         let Verdicts { failed, solved, stalled } = kernel::propagate(program, planes, live, filled, PATIENCE);
-        self.split = kernel::choose(program, planes, live, stalled);
+        let is_easy = self.splits > SPLITS_PER_FAILURE * self.failures + 2 * LANES as u64;
+        self.split = kernel::choose(program, planes, live, if is_easy { live & !failed & !solved } else { stalled });
         kernel::transpose(program.set, planes, program.row_length, live);
         self.live = live & !failed & !solved;
         let [split, failures, busy] = [self.split, failed, live].map(|lanes| lanes.len() as u64);
+        (self.splits, self.failures) = (self.splits + split, self.failures + failures);
         self.effort += Effort { nodes: 2 * split, failures, rounds: 1, busy, work: program.round_work };
         Some(solved)
     }
@@ -114,6 +129,8 @@ pub struct Forest {
     roots: Vec<u64>,
     root_owners: Vec<u32>,
     roots_taken: usize,
+    /// Whether an owner may have more than one lane.
+    is_shared: bool,
 }
 
 impl Forest {
@@ -126,6 +143,7 @@ impl Forest {
             roots: Vec::new(),
             root_owners: Vec::new(),
             roots_taken: 0,
+            is_shared: false,
         }
     }
 
@@ -135,7 +153,7 @@ impl Forest {
         self.lanes.reset(program);
         self.roots.clear();
         self.root_owners.clear();
-        self.roots_taken = 0;
+        (self.roots_taken, self.is_shared) = (0, false);
     }
 
     /// Makes roots of the rows in some lanes, lane `i` for owner `first_owner + i`. For use before the first round.
@@ -158,6 +176,7 @@ impl Forest {
             self.roots_taken += 1;
         }
         let stolen = self.stacks.steal(program, planes, idle & !started, &mut self.owners);
+        self.is_shared |= !stolen.is_empty();
         self.lanes.round(program, popped | started | stolen)
     }
 
@@ -169,6 +188,15 @@ impl Forest {
     pub fn owners_at_work(&self) -> impl Iterator<Item = usize> {
         let started = (self.lanes.live | self.stacks.occupied()).iter().map(|lane| self.owners[lane]);
         started.chain(self.root_owners[self.roots_taken..].iter().copied()).map(|owner| owner as usize)
+    }
+
+    /// Gives up all the nodes of the owners of these `lanes`, which have just ended. `wanted` is false of those owners.
+    pub fn abandon(&mut self, lanes: LaneSet, wanted: impl FnMut(usize) -> bool) {
+        if self.is_shared && !lanes.is_empty() {
+            self.retain(wanted);
+        } else {
+            lanes.iter().for_each(|lane| self.stacks.clear(lane));
+        }
     }
 
     /// Gives up all the nodes of each lane whose owner is not wanted. Roots that have not started stay.

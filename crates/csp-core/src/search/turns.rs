@@ -4,15 +4,18 @@ use super::{Brief, Search};
 use crate::limits::Alarm;
 use crate::statistics::Statistics;
 
+/// What learning a clause, and watching it afterwards, costs in steps of propagation. Measured from 200 to 700.
+const STEPS_PER_NOGOOD: u64 = 300;
+
 impl<'s> Search<'s> {
-    /// Makes [`next_or_pause`](Self::next_or_pause) pause after this many more nodes and steps of propagation.
+    /// Makes [`next_or_pause`](Self::next_or_pause) pause after as much work as this many steps of propagation.
     pub fn pause_after(&mut self, steps: u64) {
         self.pause_at = self.clock().saturating_add(steps);
     }
 
     #[inline]
     pub(super) fn clock(&self) -> u64 {
-        self.engine.steps() + self.statistics.nodes
+        self.engine.steps() + self.statistics.nodes + STEPS_PER_NOGOOD * self.statistics.nogoods
     }
 
     pub fn brief(&self) -> &'s Brief<'s> {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::race::{self, may_use_lanes};
 use super::{Count, Solver};
-use crate::lanes::{Batcher, Encoding, InstructionSet, Quota, Tally};
+use crate::lanes::{Batcher, Encoding, InstructionSet, MAX_LITERALS, Quota, Tally};
 use crate::model::{Atom, IntVar, ModelError};
 use crate::search::Stop;
 
@@ -14,6 +14,9 @@ pub const BATCH_SIZE: usize = 4096;
 /// The [work](crate::lanes::Effort::work) that an instance gets in the lanes before it is solved alone. It is about what
 /// the trail engine takes for a hard one.
 const WORK_PER_INSTANCE: u64 = 1_500_000;
+
+/// Setting the lanes up for this many values costs about what the trail engine takes for one instance.
+const VALUES_PER_INSTANCE: usize = 1000;
 
 /// What to find out about each instance of a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,6 +177,10 @@ impl Solver<'_> {
         };
         // Limits that could bind within the lanes are left to the trail engine, which keeps to them exactly.
         if !may_use_lanes(&self.brief) || is_stopped() || limits.solutions.is_some_and(|limit| limit < wanted.into()) {
+            return tallies;
+        }
+        let values: u64 = vars.iter().map(|&x| self.brief.model.domain(x).size()).sum();
+        if values > (VALUES_PER_INSTANCE * instances).min(MAX_LITERALS) as u64 {
             return tallies;
         }
         let within_nodes =
