@@ -1,6 +1,7 @@
 //! The questions that can be asked of a model.
 
 mod batch;
+mod count;
 mod options;
 mod outcomes;
 mod race;
@@ -117,12 +118,6 @@ impl<'m> Solver<'m> {
     /// Every answer, each once and only when it is asked for.
     pub fn solutions(&mut self) -> Result<Solutions<'_>, ModelError> {
         Ok(Solutions::new(self.search(self.start()?)))
-    }
-
-    /// Counts the answers.
-    pub fn count(&mut self) -> Result<Count, ModelError> {
-        let threads = self.threads;
-        Ok(race::count(self.search(self.start()?), threads))
     }
 
     /// Finds the best solution by the model's objective, and reports each improvement on the way.

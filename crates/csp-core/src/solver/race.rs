@@ -105,70 +105,59 @@ impl Contender {
     }
 }
 
-/// Counts the answers. `trail` is a search that has not begun.
-pub(super) fn count(mut trail: Search, threads: usize) -> Count {
-    let (brief, alarm, solutions_before) = (trail.brief(), trail.alarm().clone(), trail.statistics_mut().solutions);
-    let mut found = 0;
-    let mut count_on_trail = |trail: &mut Search, work: u64| {
-        trail.pause_after(work / WORK_PER_STEP);
-        loop {
-            match trail.next_or_pause()? {
-                Stop::Solution => found += 1,
-                Stop::Exhausted => return Some(Count::Exact(found)),
-                Stop::Limit(limit) => return Some(Count::AtLeast(found, limit)),
-            }
+/// Adds the solutions that the trail engine finds within `work` to `found`. Returns the count if its search ends.
+pub(super) fn count_on_trail(trail: &mut Search, found: &mut u128, work: u64) -> Option<Count> {
+    trail.pause_after(work / WORK_PER_STEP);
+    loop {
+        match trail.next_or_pause()? {
+            Stop::Solution => *found += 1,
+            Stop::Exhausted => return Some(Count::Exact(*found)),
+            Stop::Limit(limit) => return Some(Count::AtLeast(*found, limit)),
         }
-    };
-    let mut lanes = None;
-    if may_use_lanes(brief) {
-        if let Some(count) = count_on_trail(&mut trail, FIRST_TURN) {
-            return count;
-        }
-        lanes = Contender::new(brief, true);
     }
-    let Some(mut lanes) = lanes else {
-        return count_on_trail(&mut trail, u64::MAX).expect("a search without a pause runs to its end");
-    };
+}
 
+/// Counts the answers, beginning a search on the `trail` whose solutions go to `found`.
+///
+/// `None` if the lanes do not apply and the trail engine has not finished; it can go on from there.
+pub(super) fn count(trail: &mut Search, found: &mut u128, threads: usize) -> Option<Count> {
+    let (brief, alarm) = (trail.brief(), trail.alarm().clone());
+    if !may_use_lanes(brief) {
+        return None;
+    }
+    if let Some(count) = count_on_trail(trail, found, FIRST_TURN) {
+        return Some(count);
+    }
+    let mut lanes = Contender::new(brief, true)?;
     let enough = brief.limits.solutions.map_or(u128::MAX, u128::from);
+    let has_enough = |walk: &Walk| enough != u128::MAX && walk.total() >= enough;
     // Under a node limit, the lanes must stop at the same round on every run.
     let is_metered = brief.limits.nodes.is_some();
-    let mut spare_threads = if is_metered { 0 } else { threads.min(MAX_THREADS) - 1 };
-    let is_stopped =
-        |walk: &Walk| is_metered || alarm.check().is_err() || (enough != u128::MAX && walk.total() >= enough);
-    let count = loop {
+    let mut spare_threads = if is_metered { 0 } else { threads - 1 };
+    let is_stopped = |walk: &Walk| alarm.check().is_err() || has_enough(walk);
+    loop {
         let before = lanes.walk.total();
         lanes.begin_turn();
-        while lanes.may_go_on(&trail)
-            && !lanes.walkers.is_empty()
-            && alarm.check().is_ok()
-            && lanes.walk.total() < enough
-        {
-            lanes.count(if is_metered { 1 } else { ROUNDS_PER_POLL }, &is_stopped);
-            lanes.account(&mut trail);
+        while lanes.may_go_on(trail) && !lanes.walkers.is_empty() && !is_stopped(&lanes.walk) {
+            lanes.count(if is_metered { 1 } else { ROUNDS_PER_POLL }, &|walk| is_metered || is_stopped(walk));
+            lanes.account(trail);
         }
         let total = lanes.walk.total();
         if total >= enough {
-            break Count::AtLeast(enough, Limit::Solutions);
+            return Some(Count::AtLeast(enough, Limit::Solutions));
         } else if lanes.walkers.is_empty() {
-            break Count::Exact(total);
+            return Some(Count::Exact(total));
         } else if total == before {
-            match count_on_trail(&mut trail, lanes.turn()) {
-                Some(Count::AtLeast(found, limit)) => break Count::AtLeast(found.max(total), limit),
-                Some(exact) => break exact,
+            match count_on_trail(trail, found, lanes.turn()) {
+                Some(Count::AtLeast(found, limit)) => return Some(Count::AtLeast(found.max(total), limit)),
+                Some(exact) => return Some(exact),
                 None => {}
             }
         }
         // Threads join only once the job has outlasted a turn.
         lanes.walkers.extend((0..std::mem::take(&mut spare_threads)).map(|_| lanes.walk.walker()));
-    };
-    let (Count::Exact(solutions) | Count::AtLeast(solutions, _)) = count;
-    trail.statistics_mut().solutions = solutions_before.saturating_add(solutions.try_into().unwrap_or(u64::MAX));
-    count
+    }
 }
-
-/// More threads than any machine has cores, and few enough for any system to start.
-const MAX_THREADS: usize = 1024;
 
 /// Which engine has the turn.
 #[derive(Clone, Copy, PartialEq, Eq)]

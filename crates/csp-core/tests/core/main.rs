@@ -6,3 +6,4 @@ mod limits;
 mod modelling;
 mod random_models;
 mod search;
+mod threads;
