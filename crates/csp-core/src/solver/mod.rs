@@ -79,6 +79,11 @@ impl<'m> Solver<'m> {
         self.statistics
     }
 
+    /// The work done since the last call of this, after which the totals start again from zero.
+    pub fn take_statistics(&mut self) -> Statistics {
+        std::mem::take(&mut self.statistics)
+    }
+
     /// Drops all that earlier calls have left behind, so that the next goes as it would on a new solver.
     pub fn forget(&mut self) {
         self.engine = None;

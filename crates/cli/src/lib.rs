@@ -1,0 +1,32 @@
+//! The `csp` command line. [`run`] gives the same verbs, formats and flags to any kinds of puzzle.
+
+mod answers;
+mod args;
+mod command;
+mod error;
+mod inputs;
+mod output;
+mod pipeline;
+mod progress;
+mod verbs;
+
+use std::process::ExitCode;
+
+use csp_kit::Kind;
+
+/// The kinds that `csp` comes with.
+pub const KINDS: &[Kind] = &[csp_queens::KIND, csp_sudoku::KIND];
+
+/// Runs the command line of a program called `name` on this process's arguments, and returns its exit status.
+///
+/// A program with one kind takes no KIND argument: `name solve FILE`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     csp_cli::run("queens", &[csp_queens::KIND])
+/// }
+/// ```
+pub fn run(name: &'static str, kinds: &[Kind]) -> ExitCode {
+    let status = command::run(name, kinds).unwrap_or_else(|error| error.report());
+    ExitCode::from(status.code())
+}

@@ -1,0 +1,11 @@
+//! The subcommands, a file each.
+
+mod count;
+mod each_puzzle;
+mod list;
+mod solve;
+
+use crate::command::Entry;
+
+/// In the order that help shows them.
+pub const VERBS: &[Entry] = &[Entry::of::<solve::Solve>(), Entry::of::<count::Count>(), Entry::of::<list::List>()];

@@ -1,0 +1,46 @@
+//! From bytes to puzzles, in bounded memory.
+//!
+//! A [`Source`] is cut into lines, a kind's [`Reader`] turns the lines into puzzles, and [`Puzzles`] hands those
+//! out in batches. Most kinds need no reader of their own: they give a [`Layout`] and parse one [`Record`].
+
+mod found;
+mod lines;
+mod puzzles;
+mod record;
+mod source;
+
+pub use found::{Batch, Found, Item};
+pub use lines::MAX_LINE_BYTES;
+pub use puzzles::Puzzles;
+pub(crate) use record::Records;
+pub use record::{Layout, Line, MAX_RECORD_BYTES, Record};
+pub use source::Source;
+
+/// Why a puzzle could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct ReadError {
+    /// The line at fault, from 1.
+    pub line: u64,
+    /// What is wrong with it.
+    pub cause: String,
+}
+
+impl ReadError {
+    /// An error on line `line`, from 1.
+    pub fn new(line: u64, cause: impl Into<String>) -> Self {
+        Self { line, cause: cause.into() }
+    }
+}
+
+/// Turns lines into puzzles. A kind needs its own only if a list should share one model, or no [`Layout`] fits.
+pub trait Reader: Send {
+    /// Takes line `number`, from 1, without its line break. It is UTF-8 unless the file is in an older encoding.
+    fn line(&mut self, number: u64, text: &[u8], found: &mut Found);
+
+    /// The input has gone quiet: reports a puzzle that looks complete, rather than wait for what follows it.
+    fn pause(&mut self, _found: &mut Found) {}
+
+    /// The input has ended: reports whatever is left.
+    fn end(&mut self, found: &mut Found);
+}

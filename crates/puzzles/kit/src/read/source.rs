@@ -1,0 +1,88 @@
+//! Where the bytes come from, decoded to UTF-8.
+
+use std::fs::File;
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::path::Path;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::thread;
+use std::time::Duration;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// One read. Small enough to stay in the second-level cache, large enough that system calls cost little.
+pub(super) const BLOCK_BYTES: usize = 64 << 10;
+/// How long a stream may keep a reader waiting before that reader gets control back.
+const WAIT: Duration = Duration::from_millis(10);
+
+/// Text to read puzzles from: UTF-8, or UTF-16 with a byte-order mark.
+pub struct Source {
+    bytes: Box<dyn Read + Send>,
+    pub(super) is_stream: bool,
+}
+
+impl Source {
+    /// A file, or a named pipe.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if metadata.is_dir() {
+            return Err(ErrorKind::IsADirectory.into());
+        }
+        Ok(if metadata.is_file() { Self::at_hand(file) } else { Self::stream(file) })
+    }
+
+    /// Text in memory.
+    pub fn text(text: impl Into<Vec<u8>>) -> Self {
+        Self::at_hand(Cursor::new(text.into()))
+    }
+
+    fn at_hand(bytes: impl Read + Send + 'static) -> Self {
+        Self { bytes: Box::new(decoded(bytes)), is_stream: false }
+    }
+
+    /// A pipe or terminal, which may go quiet for any length of time. A thread waits on it, so that no one else must.
+    pub fn stream(stream: impl Read + Send + 'static) -> Self {
+        let (sender, blocks) = sync_channel(8);
+        thread::spawn(move || {
+            let (mut stream, mut buffer) = (decoded(stream), vec![0; BLOCK_BYTES]);
+            loop {
+                let block = match stream.read(&mut buffer) {
+                    Ok(0) => return,
+                    Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                    read => read.map(|length| buffer[..length].to_vec()),
+                };
+                if sender.send(block).is_err() {
+                    return;
+                }
+            }
+        });
+        Self { bytes: Box::new(Stream { blocks, block: Cursor::default() }), is_stream: true }
+    }
+
+    /// As [`Read::read`], with [`ErrorKind::TimedOut`] when a stream has nothing yet.
+    pub(super) fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.bytes.read(buffer)
+    }
+}
+
+fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+struct Stream {
+    blocks: Receiver<io::Result<Vec<u8>>>,
+    block: Cursor<Vec<u8>>,
+}
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.block.position() == self.block.get_ref().len() as u64 {
+            self.block = match self.blocks.recv_timeout(WAIT) {
+                Ok(block) => Cursor::new(block?),
+                Err(RecvTimeoutError::Timeout) => return Err(ErrorKind::TimedOut.into()),
+                Err(RecvTimeoutError::Disconnected) => return Ok(0),
+            };
+        }
+        self.block.read(buffer)
+    }
+}
