@@ -27,6 +27,7 @@ mod propagator;
 mod search;
 mod solver;
 mod statistics;
+pub mod testing;
 
 pub use self::constraints::*;
 pub use self::engine::{Domains, ones};

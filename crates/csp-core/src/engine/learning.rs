@@ -32,6 +32,7 @@ macro_rules! causes {
         }
     };
 }
+pub(super) use causes;
 
 impl Engine {
     /// Switches learning on or off, after undoing every level. Clauses learnt so far stay in force.

@@ -5,6 +5,7 @@
 
 mod activity;
 mod analysis;
+mod audit;
 mod builder;
 mod causes;
 mod clauses;
@@ -26,8 +27,8 @@ pub(crate) use self::builder::Builder;
 use self::clauses::Clauses;
 pub(crate) use self::contexts::{Learning, Plain};
 use self::domains::Change;
-pub(crate) use self::domains::Touched;
 pub use self::domains::{Domains, ones};
+pub(crate) use self::domains::{Touched, window};
 use self::history::Cause;
 pub(crate) use self::history::History;
 pub(crate) use self::learning::Lesson;

@@ -58,6 +58,11 @@ pub trait Global: Send + Sync + 'static {
     /// Variables made here are helpers and never count as part of an answer. If this constraint is under a condition
     /// or belongs to a clue, so does all that is posted here.
     fn decompose(&self, model: &mut Model);
+
+    /// A constraint that holds exactly where this one does not. Without it, a negation only tests the predicate.
+    fn negation(&self) -> Option<Constraint> {
+        None
+    }
 }
 
 impl Constraint {
@@ -98,6 +103,16 @@ impl Constraint {
     pub fn iff(self, other: impl Into<Self>) -> Self {
         let other = other.into();
         Self::nest(self.depth.max(other.depth), Node::Iff(Box::new([self.node, other.node])))
+    }
+
+    /// The truth of a single atom, rule or global, by its plain predicate. Other constraints have none.
+    pub(crate) fn holds(&self, values: Assignment) -> Option<bool> {
+        match &self.node {
+            Node::Atom(atom) => Some(values.is_true(*atom)),
+            Node::Rule(rule) => Some(rule.holds(values)),
+            Node::Global(global) => Some(global.holds(values)),
+            _ => None,
+        }
     }
 
     fn leaf(node: Node) -> Self {

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use super::MAX_VALUE;
+
 /// The values that a variable may take: a range, or any set.
 ///
 /// ```
@@ -95,6 +97,13 @@ impl Domain {
         }
         ranges.push(start..=max);
         Self::from_ranges(ranges)
+    }
+
+    /// The values within ±[`MAX_VALUE`] that are not in the set.
+    pub fn complement(&self) -> Self {
+        let inside = self.intersection(&(-MAX_VALUE..=MAX_VALUE).into());
+        let gaps = inside.gaps().iter().map(|&(start, end)| start..=end);
+        Self::from_ranges(gaps.chain([-MAX_VALUE..=inside.min - 1, inside.max + 1..=MAX_VALUE]))
     }
 
     /// The image under a shift or a reflection.

@@ -190,8 +190,13 @@ impl Model {
         }
     }
 
+    /// Whether what is posted just now is under a condition.
+    pub(crate) fn is_conditional(&self) -> bool {
+        self.ambient.condition.is_some()
+    }
+
     /// The truth of `atom`, if the declared domain decides it.
-    pub(super) fn settled(&self, atom: Atom) -> Option<bool> {
+    pub(crate) fn settled(&self, atom: Atom) -> Option<bool> {
         let domain = &self.domains[atom.side.var()];
         let at_min = atom.holds_for(domain.min());
         let is_settled = match atom.test() {
@@ -216,5 +221,6 @@ impl Model {
 }
 
 fn violation(global: Arc<dyn Global>) -> Node {
-    Constraint::from(Predicate::new(global.scope(), move |values: Assignment| !global.holds(values))).node
+    let negation = global.negation();
+    negation.unwrap_or_else(|| Predicate::new(global.scope(), move |values| !global.holds(values)).into()).node
 }

@@ -1,6 +1,6 @@
 //! Reasons for inferences.
 
-use crate::engine::{Domains, History};
+use crate::engine::{Domains, History, ones, window};
 use crate::model::{Atom, IntVar, Side, Test};
 
 /// Collects the reason for an inference: atoms that were true just before it. It shows the domains of that moment.
@@ -82,6 +82,39 @@ impl<'a> Why<'a> {
         self.atoms.extend(holes.filter(|value| (min..=max).contains(value)).map(|value| x.ne(value)));
     }
 
+    /// Adds that `x` had none of `values`. Where a bound or its one value says so of several, that is added instead.
+    pub fn add_absent(&mut self, x: IntVar, values: impl IntoIterator<Item = i64>) {
+        self.given = Given::Atoms;
+        let (min, max) = (self.min(x), self.max(x));
+        // On each side of the bounds: how many values, and the nearest.
+        let (mut below, mut above) = ((0, i64::MIN), (0, i64::MAX));
+        for value in values {
+            if (min..=max).contains(&value) {
+                self.add(x.ne(value));
+            } else if self.since(x.ne(value)) == 0 {
+                continue;
+            } else if value < min {
+                below = (below.0 + 1, below.1.max(value));
+            } else {
+                above = (above.0 + 1, above.1.min(value));
+            }
+        }
+        if min == max && below.0 > 0 && above.0 > 0 {
+            return self.add(x.eq(min));
+        }
+        for ((count, nearest), bound) in [(below, x.gt(below.1)), (above, x.lt(above.1))] {
+            if count > 0 {
+                self.add(if count == 1 { x.ne(nearest) } else { bound });
+            }
+        }
+    }
+
+    /// When a true atom became so, on a clock that reads 0 before any decision. Earlier atoms make better reasons.
+    #[inline]
+    pub fn since(&self, atom: Atom) -> u32 {
+        self.history.locate(self.domains, atom).event
+    }
+
     /// Puts the reason off. If it is ever needed, [`Propagator::explain`](super::Propagator::explain) gets `payload`.
     #[inline]
     pub fn later(&mut self, payload: u32) {
@@ -126,6 +159,20 @@ impl<'a> Why<'a> {
     /// Whether `x` still had `value`.
     pub fn contains(&self, x: IntVar, value: i64) -> bool {
         !self.is_true(x.ne(value))
+    }
+
+    /// 64 values at once: bit `i` is set if `x` still had `first + i`.
+    #[inline]
+    pub fn word(&self, x: IntVar, first: i64) -> u64 {
+        let (within_bounds, now) = (window(first, self.min(x), self.max(x)), self.domains.word(x, first));
+        let doubtful = ones(within_bounds & !now).filter(|&bit| self.contains(x, first + i64::from(bit)));
+        doubtful.fold(now, |word, bit| word | 1 << bit)
+    }
+
+    /// Like [`word`](Self::word) before any decision, though it may miss holes in a wide domain.
+    #[inline]
+    pub(crate) fn root_word(&self, x: IntVar, first: i64) -> u64 {
+        self.domains.root_word(x, first).unwrap_or_else(|| window(first, self.root_min(x), self.root_max(x)))
     }
 
     /// Whether `atom` was true.

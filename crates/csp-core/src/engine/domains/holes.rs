@@ -1,5 +1,7 @@
 //! The values missing from within a domain that is too wide for one word.
 
+use super::{shifted, window};
+
 /// Spans up to this get a bit for each value. At 1 KiB it costs about what a few dozen gaps would.
 const MAX_DENSE_SPAN: u64 = 1 << 13;
 
@@ -30,6 +32,22 @@ impl Holes {
                 words.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1)
             }
             Self::Sparse(gaps) => gap_around(gaps, value).is_some(),
+        }
+    }
+
+    /// Bit `i` is set if `from + i` is missing. Some of these values must be within the bounds.
+    #[inline]
+    pub fn word(&self, from: i64) -> u64 {
+        match self {
+            Self::Dense { first, words } => {
+                let (index, bit) = ((from - first).div_euclid(64), (from - first).rem_euclid(64));
+                let word = |index: i64| words.get(index as usize).copied().unwrap_or(0);
+                word(index) >> bit | shifted(word(index + 1), 64 - bit)
+            }
+            Self::Sparse(gaps) => {
+                let near = gaps[gaps.partition_point(|gap| gap.1 < from)..].iter().take_while(|gap| gap.0 < from + 64);
+                near.fold(0, |word, &(start, end)| word | window(from, start, end))
+            }
         }
     }
 

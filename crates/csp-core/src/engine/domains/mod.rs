@@ -30,6 +30,16 @@ fn shifted(word: u64, places: i64) -> u64 {
     }
 }
 
+/// The values `first + i` of the view `x` of a narrow domain, in which bit `i` of `bits` stands for `base + i`.
+#[inline]
+fn narrow_word(bits: u64, base: i64, x: IntVar, first: i64) -> u64 {
+    if x.is_negated() {
+        shifted(bits.reverse_bits(), (x.offset - base - 63).saturating_sub(first))
+    } else {
+        shifted(bits, (x.offset + base).saturating_sub(first))
+    }
+}
+
 /// The bits `i` of a word for which `first + i` lies in `min..=max`.
 #[inline]
 pub(crate) fn window(first: i64, min: i64, max: i64) -> u64 {
@@ -165,20 +175,24 @@ impl Domains {
     #[inline]
     pub fn word(&self, x: IntVar, first: i64) -> u64 {
         let cell = &self.cells[x.index()];
-        if cell.bits == 0 {
-            self.wide_word(x, first)
-        } else if x.is_negated() {
-            shifted(cell.bits.reverse_bits(), (x.offset - cell.base - 63).saturating_sub(first))
-        } else {
-            shifted(cell.bits, (x.offset + cell.base).saturating_sub(first))
-        }
+        if cell.bits == 0 { self.wide_word(x, first) } else { narrow_word(cell.bits, cell.base, x, first) }
+    }
+
+    /// Like [`word`](Self::word) before any decision, if the domain is narrow.
+    #[inline]
+    pub(crate) fn root_word(&self, x: IntVar, first: i64) -> Option<u64> {
+        let bits = self.roots[x.index()].bits;
+        (bits != 0).then(|| narrow_word(bits, self.cells[x.index()].base, x, first))
     }
 
     fn wide_word(&self, x: IntVar, first: i64) -> u64 {
         let within_bounds = window(first, self.min(x), self.max(x));
         let Some(holes) = self.holes_of(&self.cells[x.index()]) else { return within_bounds };
-        let missing = ones(within_bounds).filter(|&bit| holes.contains(x.to_base(first + i64::from(bit))));
-        missing.fold(within_bounds, |word, bit| word ^ 1 << bit)
+        match (within_bounds, x.is_negated()) {
+            (0, _) => 0,
+            (_, false) => within_bounds & !holes.word(first - x.offset),
+            (_, true) => within_bounds & !holes.word(x.offset - first - 63).reverse_bits(),
+        }
     }
 
     /// Whether `atom` holds for every value left.

@@ -1,0 +1,154 @@
+//! A sequence that an automaton accepts. Domain consistent on distinct variables.
+//!
+//! The propagator in `layers` takes up to 64 adjacent symbols and 1,024 states. Beyond that, each step gets a variable
+//! for its state and a table of the transitions.
+
+mod layers;
+
+use std::sync::Arc;
+
+use self::layers::{Layers, Moves};
+use super::membership::within;
+use super::table::table;
+use crate::model::{Assignment, Constraint, Domain, Expr, Global, IntVar, Model};
+
+/// A finite automaton. A state may have any number of transitions on a symbol; with none, it rejects.
+///
+/// It runs fastest when most transitions lead to the same state or to one a few numbers on.
+#[derive(Clone, Debug)]
+pub struct Automaton {
+    /// States are numbered from 0 without gaps.
+    states: usize,
+    start: usize,
+    /// Sorted.
+    transitions: Arc<[(usize, i64, usize)]>,
+    accepting: Arc<[usize]>,
+}
+
+impl Automaton {
+    /// Takes each transition as `(from, symbol, to)`. Any numbers serve as states.
+    pub fn new(
+        start: usize,
+        transitions: impl IntoIterator<Item = (usize, i64, usize)>,
+        accepting: impl IntoIterator<Item = usize>,
+    ) -> Self {
+        let mut transitions: Vec<_> = transitions.into_iter().collect();
+        transitions.sort_unstable();
+        let mut names: Vec<usize> = transitions.iter().flat_map(|&(from, _, to)| [from, to]).chain([start]).collect();
+        names.sort_unstable();
+        names.dedup();
+        let number = |name: usize| names.partition_point(|&other| other < name);
+        Self {
+            states: names.len(),
+            start: number(start),
+            transitions: transitions.iter().map(|&(from, symbol, to)| (number(from), symbol, number(to))).collect(),
+            accepting: accepting.into_iter().filter_map(|name| names.binary_search(&name).ok()).collect(),
+        }
+    }
+
+    /// Whether some run on `symbols` ends in an accepting state.
+    pub fn accepts(&self, symbols: impl IntoIterator<Item = i64>) -> bool {
+        let mut states = vec![self.start];
+        for symbol in symbols {
+            let moves = |&state: &usize| {
+                let later = &self.transitions[self.transitions.partition_point(|t| (t.0, t.1) < (state, symbol))..];
+                later.iter().take_while(move |t| (t.0, t.1) == (state, symbol)).map(|t| t.2)
+            };
+            states = states.iter().flat_map(moves).collect();
+            states.sort_unstable();
+            states.dedup();
+        }
+        self.accepting.iter().any(|state| states.binary_search(state).is_ok())
+    }
+}
+
+/// The automaton accepts the values of `items`, in order.
+///
+/// ```
+/// # use csp_core::prelude::*;
+/// let no_two_ones = Automaton::new(0, [(0, 0, 0), (0, 1, 1), (1, 0, 0)], [0, 1]);
+/// let mut model = Model::new();
+/// let bits = model.int_vars(10, 0..=1);
+/// model.post(regular(&bits, &no_two_ones));
+/// assert_eq!(model.solver().count()?, Count::Exact(144));
+/// # Ok::<(), ModelError>(())
+/// ```
+pub fn regular(items: impl IntoIterator<Item = impl Into<Expr>>, automaton: &Automaton) -> Constraint {
+    let automaton = automaton.clone();
+    Constraint::over(items, move |vars| Constraint::global(Regular { vars, automaton: automaton.clone() }))
+}
+
+struct Regular {
+    vars: Vec<IntVar>,
+    automaton: Automaton,
+}
+
+impl Regular {
+    fn post_steps(&self, model: &mut Model) {
+        let Automaton { states, start, transitions, accepting } = &self.automaton;
+        let rows: Vec<[i64; 3]> =
+            transitions.iter().map(|&(from, symbol, to)| [from as i64, symbol, to as i64]).collect();
+        let mut state = IntVar::constant(*start as i64);
+        for &x in &self.vars {
+            let next = model.int_var(0..*states as i64);
+            model.post(table([state, x, next], &rows));
+            state = next;
+        }
+        model.post(within(state, accepting.iter().map(|&state| state as i64).collect::<Domain>()));
+    }
+}
+
+impl Global for Regular {
+    fn scope(&self) -> Vec<IntVar> {
+        self.vars.clone()
+    }
+
+    fn holds(&self, values: Assignment) -> bool {
+        self.automaton.accepts(values.values(&self.vars))
+    }
+
+    fn decompose(&self, model: &mut Model) {
+        let Self { vars, automaton } = self;
+        let Some(moves) = Moves::new(automaton).filter(|_| !vars.is_empty()) else { return self.post_steps(model) };
+        let (vars, automaton) = (vars.clone(), automaton.clone());
+        match automaton.states.div_ceil(64) {
+            1 => model.post(Layers::<1>::new(vars, automaton, moves)),
+            2 => model.post(Layers::<2>::new(vars, automaton, moves)),
+            3..=4 => model.post(Layers::<4>::new(vars, automaton, moves)),
+            5..=16 => model.post(Layers::<16>::new(vars, automaton, moves)),
+            _ => self.post_steps(model),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Consistency, Draw, Harness};
+
+    /// A few states that matter, spread out among `filler` that are never reached.
+    fn random_regular(draw: &mut Draw, filler: i64) -> Constraint {
+        let states: Vec<usize> = (0..draw.size(1..=5)).map(|_| 2 * draw.int(0..=filler + 4) as usize).collect();
+        let state = |draw: &mut Draw| states[draw.int(0..=states.len() as i64 - 1) as usize];
+        let mut transitions: Vec<_> = (0..filler as usize).map(|i| (2 * i + 1, 0, 2 * i + 1)).collect();
+        for _ in 0..draw.size(0..=3 * states.len()) {
+            transitions.push((state(draw), if draw.one_in(8) { draw.value() } else { draw.int(0..=2) }, state(draw)));
+        }
+        let automaton = Automaton::new(state(draw), transitions, [state(draw), state(draw)]);
+        regular((0..draw.size(0..=6)).map(|_| draw.var_in(0..=2)), &automaton)
+    }
+
+    #[test]
+    fn is_domain_consistent() {
+        Harness::new(|draw| random_regular(draw, 0)).consistency(Consistency::Domain).assert();
+    }
+
+    #[test]
+    fn states_may_take_several_words() {
+        let harness = Harness::new(|draw| {
+            let filler = [100, 200, 600][draw.size(0..=2)];
+            random_regular(draw, filler)
+        });
+        harness.consistency(Consistency::Domain).cases(100).assert();
+    }
+}
