@@ -3,9 +3,15 @@
 mod count;
 mod each_puzzle;
 mod list;
+mod minizinc;
 mod solve;
 
 use crate::command::Entry;
 
 /// In the order that help shows them.
-pub const VERBS: &[Entry] = &[Entry::of::<solve::Solve>(), Entry::of::<count::Count>(), Entry::of::<list::List>()];
+pub const VERBS: &[Entry] = &[
+    Entry::of::<solve::Solve>(),
+    Entry::of::<count::Count>(),
+    Entry::of::<list::List>(),
+    Entry::of::<minizinc::MiniZinc>(),
+];

@@ -38,7 +38,7 @@ pub enum Rule {
 }
 
 /// How a sum stands to its bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Relation {
     /// `=`
     Equal,

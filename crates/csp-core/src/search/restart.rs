@@ -11,6 +11,11 @@ pub enum Restart {
         /// The failures in the shortest run.
         scale: u64,
     },
+    /// After `scale` times 1, 2, 3, … failures.
+    Linear {
+        /// The failures in the first run.
+        scale: u64,
+    },
     /// After `first` failures, and `growth` times more in each later run (Walsh, 1999).
     Geometric {
         /// The failures in the first run.
@@ -71,6 +76,7 @@ impl Restarts {
         self.allowance = match self.policy {
             Restart::Never => u64::MAX,
             Restart::Luby { scale } => scale.max(1).saturating_mul(luby(self.runs)),
+            Restart::Linear { scale } => scale.max(1).saturating_mul(self.runs),
             Restart::Geometric { first, .. } if self.runs == 1 => first,
             Restart::Geometric { growth, .. } => {
                 ((self.allowance as f64 * growth) as u64).max(self.allowance.saturating_add(1))
