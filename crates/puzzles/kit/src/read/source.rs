@@ -37,20 +37,29 @@ impl Source {
     }
 
     fn at_hand(bytes: impl Read + Send + 'static) -> Self {
-        Self { bytes: Box::new(decoded(bytes)), is_stream: false }
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        Self { bytes: Box::new(decoded), is_stream: false }
     }
 
     /// A pipe or terminal, which may go quiet for any length of time. A thread waits on it, so that no one else must.
-    pub fn stream(stream: impl Read + Send + 'static) -> Self {
+    pub fn stream(mut stream: impl Read + Send + 'static) -> Self {
         let (sender, blocks) = sync_channel(8);
         thread::spawn(move || {
-            let (mut stream, mut buffer) = (decoded(stream), vec![0; BLOCK_BYTES]);
+            // Unlike the adapter for files, a bare decoder does not hold back a first line of under three bytes.
+            let (mut decoder, mut buffer) = (encoding_rs::UTF_8.new_decoder(), vec![0; BLOCK_BYTES]);
             loop {
                 let block = match stream.read(&mut buffer) {
                     Ok(0) => return,
                     Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                    read => read.map(|length| buffer[..length].to_vec()),
+                    read => read.map(|length| {
+                        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(length).unwrap_or(0));
+                        let _ = decoder.decode_to_string(&buffer[..length], &mut text, false);
+                        text.into_bytes()
+                    }),
                 };
+                if block.as_ref().is_ok_and(Vec::is_empty) {
+                    continue;
+                }
                 if sender.send(block).is_err() {
                     return;
                 }
@@ -63,10 +72,6 @@ impl Source {
     pub(super) fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.bytes.read(buffer)
     }
-}
-
-fn decoded(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
 struct Stream {

@@ -27,7 +27,8 @@ impl Grids {
         let fixed = self.variant.size();
         let Some(size) = cells::side_of(cells.len()).filter(|&size| fixed.is_none_or(|fixed| fixed == size)) else {
             let nearest = [4, 6, 9, 12, 16, 25].into_iter().min_by_key(|size| cells.len().abs_diff(size * size));
-            let size = fixed.or(self.last.as_ref().map(|last| last.0)).or(nearest).unwrap_or(9);
+            let last = self.last.as_ref().map(|last| last.0).filter(|size| cells.len() <= 2 * size * size);
+            let size = fixed.or(last).or(nearest).unwrap_or(9);
             let cause = format!("{} cells, but a {size}x{size} grid has {}", cells.len(), size * size);
             return Err(ReadError::new(lines[0], cause));
         };
