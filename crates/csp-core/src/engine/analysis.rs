@@ -5,7 +5,7 @@
 
 use super::causes::{Causes, Premises};
 use super::history::{Cause, History, Premise, ROOT};
-use crate::model::Test;
+use crate::model::{Atom, Test};
 
 /// Minimisation looks this many causes deep, which also bounds its recursion. Deeper finds almost nothing more.
 const MAX_MINIMISATION_DEPTH: u32 = 24;
@@ -67,6 +67,7 @@ pub(super) struct Analysis {
     /// By event.
     marks: Vec<Mark>,
     marked: Vec<u32>,
+    strongest: Vec<i64>,
 }
 
 impl Analysis {
@@ -111,8 +112,12 @@ impl Analysis {
         let mut nogood = std::mem::take(&mut self.nogood);
         nogood.retain(|&premise| !self.premises_are_implied(causes, premise, 0));
         nogood.push(implication_point);
-        drop_subsumed(history, &mut nogood);
-        nogood.sort_unstable_by_key(|premise| std::cmp::Reverse(premise.event));
+        self.strongest.resize(2 * causes.store.domains.len(), i64::MIN);
+        drop_subsumed(history, &mut nogood, &mut self.strongest);
+        for place in 0..nogood.len().min(2) {
+            let latest = (place..nogood.len()).max_by_key(|&index| nogood[index].event);
+            nogood.swap(place, latest.unwrap_or(place));
+        }
         self.nogood = nogood;
     }
 
@@ -185,21 +190,25 @@ impl Analysis {
     }
 }
 
-/// Drops each premise that a later one on the same variable implies.
-fn drop_subsumed(history: &History, nogood: &mut Vec<Premise>) {
-    let var = |premise: &Premise| history.event(premise.event).atom.side.var();
-    nogood.sort_unstable_by_key(|premise| (var(premise), std::cmp::Reverse(premise.event)));
-    let (mut current, mut lower) = (usize::MAX, [i64::MIN; 2]);
-    nogood.retain(|premise| {
-        if std::mem::replace(&mut current, var(premise)) != current {
-            lower = [i64::MIN; 2];
+/// Drops each premise that another on the same variable implies. `strongest` is by side, and all `i64::MIN`.
+fn drop_subsumed(history: &History, nogood: &mut Vec<Premise>, strongest: &mut [i64]) {
+    for &premise in nogood.iter() {
+        let Atom { side, value, .. } = history.atom_of(premise);
+        match history.event(premise.event).atom.test() {
+            Test::AtLeast => strongest[side.index()] = strongest[side.index()].max(value),
+            Test::Equal => strongest[side.index()..][..2].fill(i64::MAX),
+            Test::NotEqual => {}
         }
-        let (atom, value, known) = (history.event(premise.event).atom, premise.value, lower);
-        match atom.test() {
-            Test::AtLeast => lower[atom.side.sign()] = lower[atom.side.sign()].max(value),
-            Test::Equal => lower = [value, -value],
-            Test::NotEqual => return value >= lower[0] && -value >= lower[1],
+    }
+    nogood.retain(|&premise| {
+        let Atom { side, value, .. } = history.atom_of(premise);
+        match history.event(premise.event).atom.test() {
+            Test::AtLeast => value == strongest[side.index()],
+            Test::Equal => true,
+            Test::NotEqual => value >= strongest[side.index()] && -value >= strongest[side.opposite().index()],
         }
-        lower != known
     });
+    for premise in nogood.iter() {
+        strongest[2 * history.event(premise.event).atom.side.var()..][..2].fill(i64::MIN);
+    }
 }

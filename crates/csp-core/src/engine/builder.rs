@@ -61,12 +61,15 @@ impl Builder {
         if let [fact] = atoms[..] {
             return self.facts.push(fact);
         }
+        if atoms.iter().any(|&atom| self.domains().is_true(atom)) {
+            return;
+        }
         let mut lits = self.literals(atoms);
         lits.dedup();
         match lits[..] {
             [] => self.facts.push(Atom::FALSE),
             [only] => self.facts.push(self.engine.store.literals.atom(only)),
-            _ if lits[0] == Lit::TRUE || lits.windows(2).any(|pair| pair[0] == !pair[1]) => {}
+            _ if lits.windows(2).any(|pair| pair[0] == !pair[1]) => {}
             _ => self.engine.clauses.add(&lits, self.rule),
         }
     }
@@ -87,7 +90,7 @@ impl Builder {
         if let Some((value, other)) =
             [(x, y), (y, x)].into_iter().find_map(|(x, y)| Some((self.domains().value(x)?, y)))
         {
-            return self.facts.push(other.ne(value));
+            return self.facts.extend(Some(other.ne(value)).filter(|&fact| !self.engine.domains().is_true(fact)));
         }
         for (from, to) in [(x, y), (y, x)] {
             if Edge::suits(self.domains(), x, y) {

@@ -76,6 +76,8 @@ pub(crate) struct Engine {
     is_watched: Vec<bool>,
     /// Whether the root has failed, which is final.
     is_infeasible: bool,
+    /// Whether the root holds facts that are true for one search only.
+    is_spent: bool,
     culprit: Culprit,
     /// Changes propagated and propagators run: a measure of work that is the same on any machine.
     steps: u64,
@@ -103,6 +105,7 @@ impl Engine {
             cascaded: 0,
             is_watched: Vec::new(),
             is_infeasible: false,
+            is_spent: false,
             culprit: NO_CULPRIT,
             steps: 0,
             next_poll: STEPS_PER_POLL,
@@ -128,6 +131,19 @@ impl Engine {
 
     pub fn steps(&self) -> u64 {
         self.steps
+    }
+
+    pub fn resume_steps_from(&mut self, steps: u64) {
+        (self.steps, self.next_poll) = (steps, steps);
+    }
+
+    /// Marks the engine as of no use to a later search.
+    pub fn spend(&mut self) {
+        self.is_spent = true;
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.is_spent
     }
 
     /// The index of the model's rule that failed last, unless that was a learnt clause or a decision.

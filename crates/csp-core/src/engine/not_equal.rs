@@ -29,7 +29,8 @@ impl Edge {
     pub fn new(domains: &Domains, x: IntVar, y: IntVar, rule: Culprit) -> Option<Self> {
         let first = |x: IntVar| x.from_base(domains.cell(x.index()).base);
         let distance = x.side.orient(first(x) - first(y));
-        (distance.abs() < 64).then(|| Self {
+        let can_meet = distance.abs() < 64 && domains.word(x, domains.min(y)) & domains.word(y, domains.min(y)) != 0;
+        can_meet.then(|| Self {
             pattern: [
                 u64::from(distance < 1) << ((63 + distance) & 63),
                 u64::from(distance >= 1) << ((63 + distance) & 63),

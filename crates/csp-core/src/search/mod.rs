@@ -15,6 +15,7 @@ use self::path::{Path, Step};
 pub use self::restart::Restart;
 use self::restart::Restarts;
 pub use self::strategy::{Phase, Propagation, Strategy};
+use crate::compile::specialise;
 use crate::engine::{ASSUMPTION_LEVEL, Engine, Halt, Lesson};
 use crate::heuristics::{ConstraintGraph, Observer, SearchEvent, Shared, State};
 use crate::limits::{Alarm, Limit, Limits};
@@ -101,9 +102,7 @@ impl<'s> Search<'s> {
             failures_since_solution: 0,
             easy_solutions: 0,
         };
-        // An engine that had to learn in an earlier call will likely have to again.
-        let goes_on_learning = brief.strategy.is_automatic() && search.engine.learns();
-        search.set_learning(goes_on_learning || brief.strategy.propagation == Some(Propagation::Learn));
+        search.set_learning(brief.strategy.propagation == Some(Propagation::Learn));
         search.notify(SearchEvent::Start);
         search
     }
@@ -120,6 +119,7 @@ impl<'s> Search<'s> {
     pub fn minimise(&mut self, cost: IntVar) {
         (self.cost, self.bound) = (Some(cost), self.engine.domains().min(cost));
         self.prefer_learning();
+        self.engine.spend();
     }
 
     /// No solution that is yet to be found costs less than this.
@@ -227,7 +227,7 @@ impl<'s> Search<'s> {
         self.failures_since_solution += 1;
         self.notify(SearchEvent::Conflict);
         let Some(depth) = self.engine.level().checked_sub(ASSUMPTION_LEVEL) else {
-            self.core = Some(Vec::new());
+            self.core = (!self.engine.is_spent()).then(Vec::new);
             return Err(Stop::Exhausted);
         };
         let glue = if self.engine.learns() { self.learn()? } else { self.flip(depth).map(|()| 0)? };
@@ -257,7 +257,7 @@ impl<'s> Search<'s> {
                 Ok(glue)
             }
             Lesson::Refuted(core) => {
-                self.core = Some(core);
+                self.core = Some(core).filter(|_| !self.engine.is_spent());
                 Err(Stop::Exhausted)
             }
         }
@@ -282,6 +282,11 @@ impl<'s> Search<'s> {
     }
 
     fn set_learning(&mut self, learns: bool) {
+        if learns && self.brief.strategy.is_automatic() && !self.engine.is_spent() {
+            let steps = self.engine.steps();
+            specialise(self.engine, self.brief.model, &self.brief.assumptions, &self.alarm);
+            self.engine.resume_steps_from(steps);
+        }
         self.engine.set_learning(learns);
         self.path.restart();
         self.restarts = Restarts::new(self.brief.strategy.restart_policy(learns));

@@ -21,7 +21,7 @@ use crate::model::{Atom, Model, ModelError, Objective};
 use crate::search::{Brief, Search, Stop, Strategy};
 use crate::statistics::Statistics;
 
-/// Solves a model. It compiles on first use, and keeps that, and what it has learnt, between calls.
+/// Solves a model. It compiles on first use, and keeps that between calls.
 ///
 /// ```
 /// # use csp_core::prelude::*;
@@ -148,7 +148,6 @@ impl<'m> Solver<'m> {
                 (_, None) => Optimum::None,
             };
         };
-        self.forget();
         Ok(optimum)
     }
 
@@ -157,7 +156,7 @@ impl<'m> Solver<'m> {
     /// If a limit cuts propagation short, they are those reached by then.
     pub fn propagate(&mut self) -> Result<Option<&Domains>, ModelError> {
         let (alarm, brief) = (self.start()?, &self.brief);
-        let engine = self.engine.get_or_insert_with(|| compile(brief.model, brief.strategy.level()));
+        let engine = ready(&mut self.engine, brief);
         engine.backtrack(0);
         let outcome = engine.propagate(&alarm).and_then(|()| {
             engine.assume(&brief.assumptions).map_err(|_| Halt::Conflict)?;
@@ -177,7 +176,12 @@ impl<'m> Solver<'m> {
 
     /// A new search on the trail engine.
     fn search(&mut self, alarm: Alarm) -> Search<'_> {
-        let engine = self.engine.get_or_insert_with(|| compile(self.brief.model, self.brief.strategy.level()));
-        Search::new(engine, &self.brief, &mut self.statistics, alarm)
+        Search::new(ready(&mut self.engine, &self.brief), &self.brief, &mut self.statistics, alarm)
     }
+}
+
+/// The engine that earlier calls have left, or a new one.
+fn ready<'e>(engine: &'e mut Option<Engine>, brief: &Brief) -> &'e mut Engine {
+    engine.take_if(|engine| engine.is_spent());
+    engine.get_or_insert_with(|| compile(brief.model, brief.strategy.level()))
 }

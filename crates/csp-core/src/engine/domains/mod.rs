@@ -248,6 +248,24 @@ impl Domains {
         self.roots[side.var()].lower[side.sign()]
     }
 
+    /// The values that a variable has left.
+    pub(crate) fn domain(&self, var: usize) -> Domain {
+        let cell = &self.cells[var];
+        let (min, max) = (cell.lower[0], -cell.lower[1]);
+        let x = IntVar::plain(Side::of(var));
+        match self.holes_of(cell).filter(|_| cell.bits == 0) {
+            _ if self.size(x) > max.abs_diff(min) => (min..=max).into(),
+            Some(Holes::Sparse(gaps)) => {
+                let inside = gaps.iter().filter(|gap| (min..max).contains(&gap.0));
+                let starts = std::iter::once(min).chain(inside.clone().map(|gap| gap.1 + 1));
+                Domain::from_ranges(
+                    starts.zip(inside.map(|gap| gap.0 - 1).chain([max])).map(|(start, end)| start..=end),
+                )
+            }
+            _ => self.values(x).collect(),
+        }
+    }
+
     /// Each variable's minimum, by index.
     pub(crate) fn minima(&self) -> Vec<i64> {
         self.cells.iter().map(|cell| cell.lower[0]).collect()
