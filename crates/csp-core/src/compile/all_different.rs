@@ -1,7 +1,7 @@
 //! Compiles all-different: pairs or value removal, then what the level of propagation adds.
 
 use super::Compiler;
-use crate::constraints::{DistinctValues, HallSets};
+use crate::constraints::{DistinctValues, HallIntervals, HallSets};
 use crate::model::{Domain, IntVar};
 use crate::search::Propagation;
 
@@ -32,6 +32,9 @@ impl Compiler {
             if values.size() == vars.len() as u64 {
                 values.values().for_each(|value| self.add_clause(vars.iter().map(|&x| x.eq(value))));
             }
+        }
+        if open.iter().any(|&x| self.builder.domains().max(x) - self.builder.domains().min(x) >= 64) {
+            self.add_propagator(HallIntervals::new(open.clone()));
         }
         self.add_propagator(HallSets::new(open));
     }

@@ -1,10 +1,14 @@
 //! All-different. `values` removes the value of each fixed variable from the rest; `hall_sets` makes it domain
 //! consistent. The compile step chooses between them, and turns a short one into pairs.
 
+mod except;
+mod hall_intervals;
 mod hall_sets;
 mod value_set;
 mod values;
 
+pub use self::except::all_different_except;
+pub(crate) use self::hall_intervals::HallIntervals;
 pub(crate) use self::hall_sets::HallSets;
 pub(crate) use self::values::DistinctValues;
 use crate::model::{Constraint, Expr, Rule};

@@ -32,18 +32,7 @@ impl Propagator for DistinctValues {
     }
 
     fn propagate(&mut self, cx: &mut impl Context) -> Result<(), Conflict> {
-        let mut done = cx.load(self.done) as usize;
-        let pending = done..self.vars.len();
-        for index in pending {
-            let x = self.vars[index];
-            if let Some(value) = cx.value(x) {
-                self.vars.swap(index, done);
-                done += 1;
-                self.vars[done..].iter().try_for_each(|&y| cx.remove(y, value, |why| why.add(x.eq(value))))?;
-            }
-        }
-        cx.store(self.done, done as u64);
-        Ok(())
+        remove_fixed(cx, &mut self.vars, self.done, |_| true)
     }
 
     fn refute(&mut self, cx: &mut impl Context) -> Result<(), Conflict> {
@@ -55,4 +44,28 @@ impl Propagator for DistinctValues {
             None => Ok(()),
         }
     }
+}
+
+/// Removes the value of each newly fixed variable from the rest, if it `counts`. `cell` holds how many are done.
+#[inline]
+pub(super) fn remove_fixed(
+    cx: &mut impl Context,
+    vars: &mut [IntVar],
+    cell: Trailed,
+    counts: impl Fn(i64) -> bool,
+) -> Result<(), Conflict> {
+    let mut done = cx.load(cell) as usize;
+    let pending = done..vars.len();
+    for index in pending {
+        let x = vars[index];
+        if let Some(value) = cx.value(x) {
+            vars.swap(index, done);
+            done += 1;
+            if counts(value) {
+                vars[done..].iter().try_for_each(|&y| cx.remove(y, value, |why| why.add(x.eq(value))))?;
+            }
+        }
+    }
+    cx.store(cell, done as u64);
+    Ok(())
 }
