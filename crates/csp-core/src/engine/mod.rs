@@ -129,6 +129,11 @@ impl Engine {
         self.store.domains.level()
     }
 
+    /// Makes a failure leave in the domains all the pruning that led to it, which costs a little.
+    pub fn show_failures(&mut self, shows: bool) {
+        self.not_equals.scratch.shows_failures = shows;
+    }
+
     pub fn steps(&self) -> u64 {
         self.steps
     }

@@ -58,7 +58,7 @@ pub(super) struct Link {
 pub(super) struct NotEquals {
     edges: Lists<Edge>,
     links: Lists<Link>,
-    scratch: Cascade,
+    pub scratch: Cascade,
 }
 
 impl NotEquals {

@@ -103,6 +103,7 @@ impl<'s> Search<'s> {
             easy_solutions: 0,
         };
         search.set_learning(brief.strategy.propagation == Some(Propagation::Learn));
+        search.engine.show_failures(search.has_listeners);
         search.notify(SearchEvent::Start);
         search
     }

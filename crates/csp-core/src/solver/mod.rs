@@ -89,6 +89,18 @@ impl<'m> Solver<'m> {
         self.engine = None;
     }
 
+    /// Checks the model and the settings, as every call does first.
+    pub fn validate(&self) -> Result<(), ModelError> {
+        self.start().map(drop)
+    }
+
+    /// Compiles the model for the trail engine now, so that the next call can be timed without that.
+    pub fn compile(&mut self) -> Result<(), ModelError> {
+        self.validate()?;
+        self.engine.get_or_insert_with(|| compile(self.brief.model, self.brief.strategy.level()));
+        Ok(())
+    }
+
     /// Looks for one solution. Like all calls but [`optimise`](Self::optimise), it ignores the objective.
     pub fn first(&mut self) -> Result<Outcome, ModelError> {
         let mut race = Race::new(self.search(self.start()?));

@@ -11,21 +11,23 @@ pub(crate) struct Cascade {
     /// Each variable that lost something, with the bits it had.
     log: Vec<(u32, u64)>,
     fixed: Vec<u32>,
+    /// Whether a failure keeps the pruning that led to it, for heuristics and observers to see.
+    pub shows_failures: bool,
 }
 
 impl Domains {
-    /// `masks` gives, for a fixed variable and its bit, what each of its neighbours loses. A failure changes nothing,
-    /// and gives a fixed variable and the neighbour that it would have emptied.
+    /// `masks` gives, for a fixed variable and its bit, what each of its neighbours loses. A failure changes nothing
+    /// unless it is to be shown, and gives a fixed variable and the neighbour that it would have emptied.
     #[inline(always)]
     pub(crate) fn cascade<I: ExactSizeIterator<Item = (u32, u64)>>(
         &mut self,
         first: usize,
         masks: impl Fn(usize, u32) -> I,
-        Cascade { log, fixed }: &mut Cascade,
+        Cascade { log, fixed, shows_failures }: &mut Cascade,
     ) -> Result<(), (usize, u32)> {
         let cells = &mut self.cells[..];
         let (mut source, mut logged, mut waiting) = (first, 0, 0);
-        loop {
+        let outcome = loop {
             let masks = masks(source, cells[source].bits.trailing_zeros());
             if log.len() < logged + masks.len() {
                 log.resize(2 * (logged + masks.len()), (0, 0));
@@ -41,20 +43,28 @@ impl Domains {
                 waiting += usize::from((new != old) & (new & new.wrapping_sub(1) == 0));
             }
             if let Some(&victim) = fixed[first_new..waiting].iter().find(|&&var| cells[var as usize].bits == 0) {
-                log[..logged].iter().rev().for_each(|&(var, old)| cells[var as usize].bits = old);
-                return Err((source, victim));
+                if !*shows_failures {
+                    log[..logged].iter().rev().for_each(|&(var, old)| cells[var as usize].bits = old);
+                    return Err((source, victim));
+                }
+                for &(var, old) in log[..logged].iter().rev() {
+                    if cells[var as usize].bits == 0 {
+                        cells[var as usize].bits = old;
+                    }
+                }
+                break Err((source, victim));
             }
             if waiting == 0 {
-                break;
+                break Ok(());
             }
             waiting -= 1;
             source = fixed[waiting] as usize;
-        }
+        };
         self.trail.extend(log[..logged].iter().map(|&(var, old)| {
             let cell = &mut cells[var as usize];
             cell.set_bits(cell.bits);
             Change::of_bits(var, old, cell.bits)
         }));
-        Ok(())
+        outcome
     }
 }
