@@ -6,6 +6,7 @@ use std::{env, fs};
 
 /// Each example's name, its arguments, and something that it must print.
 const EXAMPLES: &[(&str, &[&str], &str)] = &[
+    ("heuristic", &[], "inside-out"),
     ("leetcode", &[], r#"[[".Q..", "...Q", "Q...", "..Q."], ["..Q.", "Q...", "...Q", ".Q.."]]"#),
     ("queens", &[], "92 solutions in all"),
     ("sudoku", &[], "the only answer"),

@@ -38,6 +38,10 @@ pub enum Error {
     Option(#[from] OptionError),
     #[error("the puzzle's model is faulty: {0}")]
     Model(#[from] ModelError),
+    #[error(transparent)]
+    Compare(#[from] csp_lab::CompareError),
+    #[error("{}: {}", .0.display(), .1)]
+    File(std::path::PathBuf, io::Error),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
 }

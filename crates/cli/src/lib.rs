@@ -4,6 +4,7 @@ mod answers;
 mod args;
 mod command;
 mod error;
+mod experiment;
 mod inputs;
 mod output;
 mod pipeline;

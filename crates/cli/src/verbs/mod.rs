@@ -1,10 +1,12 @@
 //! The subcommands, a file each.
 
+mod compare;
 mod count;
 mod each_puzzle;
 mod list;
 mod minizinc;
 mod solve;
+mod trace;
 
 use crate::command::Entry;
 
@@ -12,6 +14,8 @@ use crate::command::Entry;
 pub const VERBS: &[Entry] = &[
     Entry::of::<solve::Solve>(),
     Entry::of::<count::Count>(),
+    Entry::of::<compare::Compare>(),
+    Entry::of::<trace::Trace>(),
     Entry::of::<list::List>(),
     Entry::of::<minizinc::MiniZinc>(),
 ];

@@ -1,5 +1,6 @@
 //! The binary, run as a user would run it.
 
+mod experiments;
 mod formats;
 mod lists;
 mod verdicts;

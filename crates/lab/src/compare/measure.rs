@@ -1,0 +1,188 @@
+//! Makes one run, and times it.
+
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+use csp_core::{Limit, Statistics};
+use serde::{Deserialize, Serialize};
+
+use super::{CompareError, Comparison, Job};
+use crate::problem::Posed;
+use crate::{Answer, Question, Status};
+
+/// A search shorter than this is at the mercy of cold caches and interrupts, so it is repeated until it adds up to it.
+const SHORT: Duration = Duration::from_millis(2);
+/// Enough for a steady median, and few enough for 100,000 tiny runs.
+const MAX_REPEATS: usize = 5;
+
+/// The limit that cut a run short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cutoff {
+    /// The time limit.
+    Time,
+    /// The node limit.
+    Nodes,
+}
+
+/// One strategy on one problem with one seed. But for `job`, the fields are the columns of the CSV file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// Its place in the comparison.
+    #[serde(skip)]
+    pub job: Job,
+    /// The problem's name.
+    pub instance: String,
+    /// The variable order, or the name of a strategy that is not from the catalogue.
+    pub var: String,
+    /// The value order.
+    pub val: String,
+    /// The level of propagation.
+    pub propagation: String,
+    /// The restart policy.
+    pub restart: String,
+    /// The seed.
+    pub seed: u64,
+    /// How the search ended.
+    pub status: Status,
+    /// Branches taken.
+    pub nodes: u64,
+    /// Dead ends met.
+    pub failures: u64,
+    /// CPU time of the search alone: the median, if it was repeated.
+    pub seconds: f64,
+    /// CPU time to build and compile the model.
+    pub build_seconds: f64,
+    /// How often the search was timed.
+    pub repeats: usize,
+    /// What cut it short.
+    pub limit: Option<Cutoff>,
+    /// What was asked.
+    pub question: Question,
+    /// See [`Answer::value`].
+    pub answer: Option<i128>,
+    /// See [`Answer::bound`].
+    pub bound: Option<i64>,
+    /// See [`Problem::size`](crate::Problem::size).
+    pub size: u64,
+    /// The time limit in force, in seconds.
+    pub time_limit: Option<f64>,
+    /// The node limit in force.
+    pub node_limit: Option<u64>,
+    /// A checksum of the problem, by which resuming notices that it has changed.
+    pub model: String,
+}
+
+impl Run {
+    /// What the search found out.
+    pub fn found(&self) -> Answer {
+        Answer { status: self.status, value: self.answer, bound: self.bound }
+    }
+
+    /// Its nodes and failures, to add to other totals.
+    pub fn statistics(&self) -> Statistics {
+        let mut statistics = Statistics::default();
+        (statistics.nodes, statistics.failures) = (self.nodes, self.failures);
+        statistics
+    }
+
+    /// Whether the search ran to its end.
+    pub fn is_finished(&self) -> bool {
+        self.status != Status::Unknown
+    }
+}
+
+/// One thread's workplace. It keeps the last problem's model, since jobs come problem by problem.
+pub(super) struct Bench<'c> {
+    comparison: &'c Comparison,
+    built: Option<Built>,
+}
+
+struct Built {
+    problem: usize,
+    posed: Posed,
+    time: Duration,
+    fingerprint: String,
+}
+
+impl<'c> Bench<'c> {
+    pub fn new(comparison: &'c Comparison) -> Self {
+        Self { comparison, built: None }
+    }
+
+    /// Returns `None` if the comparison was cancelled.
+    pub fn measure(&mut self, job: Job) -> Result<Option<Run>, CompareError> {
+        let Comparison { problems, contenders, limits, .. } = self.comparison;
+        let (problem, contender) = (&problems[job.problem], &contenders[job.contender]);
+        let blame = |cause| self.comparison.model_error(job, cause);
+        self.built.take_if(|built| built.problem != job.problem);
+        let Built { posed, time: modelling, fingerprint, .. } = self.built.get_or_insert_with(|| {
+            let (posed, time) = timed(|| problem.pose());
+            Built { problem: job.problem, fingerprint: posed.fingerprint(), posed, time }
+        });
+        let mut fresh = posed.solver(&contender.strategy, job.seed, limits);
+        let (compiled, compiling) = timed(|| fresh.compile());
+        compiled.map_err(blame)?;
+
+        let search = || {
+            let mut solver = fresh.clone();
+            let (reply, time) = timed(|| posed.ask(&mut solver));
+            reply.map(|reply| (reply, solver.statistics(), time)).map_err(blame)
+        };
+        let (reply, statistics, time) = search()?;
+        let mut times = vec![time];
+        while reply.limit != Some(Limit::Time) && times.len() < MAX_REPEATS && times.iter().sum::<Duration>() < SHORT {
+            let (again, _, time) = search()?;
+            if again.limit != reply.limit {
+                break;
+            }
+            times.push(time);
+        }
+        times.sort_unstable();
+
+        if !reply.solutions.iter().all(|solution| posed.accepts(solution)) {
+            let (problem, contender) = (problem.name.clone(), contender.name.clone());
+            return Err(CompareError::WrongSolution { problem, contender, seed: job.seed });
+        }
+        let limit = match reply.limit {
+            None => None,
+            Some(Limit::Time) => Some(Cutoff::Time),
+            Some(Limit::Nodes) => Some(Cutoff::Nodes),
+            Some(Limit::Cancelled | Limit::Solutions) => return Ok(None),
+        };
+        let (answer, [var, val, propagation, restart]) = (posed.answer(&reply), contender.parts.clone());
+        Ok(Some(Run {
+            job,
+            instance: problem.name.clone(),
+            var,
+            val,
+            propagation,
+            restart,
+            seed: job.seed,
+            status: answer.status,
+            nodes: statistics.nodes,
+            failures: statistics.failures,
+            seconds: seconds(times[(times.len() - 1) / 2]),
+            build_seconds: seconds(*modelling + compiling),
+            repeats: times.len(),
+            limit,
+            question: posed.question,
+            answer: answer.value,
+            bound: answer.bound,
+            size: posed.size,
+            time_limit: limits.time.map(seconds),
+            node_limit: limits.nodes,
+            model: fingerprint.clone(),
+        }))
+    }
+}
+
+/// One division gives a number that prints with nine decimals at most, which `as_secs_f64` does not.
+pub(super) fn seconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e9
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = ThreadTime::now();
+    (work(), start.elapsed())
+}

@@ -1,0 +1,85 @@
+//! The runs of a comparison, checked against each other as they come.
+
+use std::fmt;
+
+use super::{CompareError, Comparison, Metric, Ranking, Run};
+
+/// The runs of a comparison, all of which agree. It displays as the [`Ranking`] by time.
+#[derive(Clone, Debug)]
+pub struct Results {
+    pub(super) problems: Vec<String>,
+    pub(super) contenders: Vec<String>,
+    pub(super) seeds: u64,
+    pub(super) threads: usize,
+    pub(super) runs: Vec<Run>,
+    pub(super) resumed: usize,
+    witnesses: Vec<Witness>,
+}
+
+/// Positions in `runs` of what is known about one problem.
+#[derive(Clone, Debug)]
+enum Witness {
+    /// No run has finished. These were cut short.
+    Waiting(Vec<usize>),
+    Finished(usize),
+}
+
+impl Results {
+    pub(super) fn new(comparison: &Comparison) -> Self {
+        Self {
+            problems: comparison.problems.iter().map(|problem| problem.name.clone()).collect(),
+            contenders: comparison.contenders.iter().map(|contender| contender.name.clone()).collect(),
+            seeds: comparison.seeds.end.saturating_sub(comparison.seeds.start),
+            threads: comparison.threads,
+            runs: Vec::new(),
+            resumed: 0,
+            witnesses: vec![Witness::Waiting(Vec::new()); comparison.problems.len()],
+        }
+    }
+
+    pub(super) fn add(&mut self, run: Run) -> Result<(), CompareError> {
+        let (position, witness) = (self.runs.len(), &mut self.witnesses[run.job.problem]);
+        let (finished, others) = match witness {
+            Witness::Finished(finished) => (*finished, vec![position]),
+            Witness::Waiting(cut) if run.is_finished() => (position, std::mem::take(cut)),
+            Witness::Waiting(cut) => {
+                cut.push(position);
+                self.runs.push(run);
+                return Ok(());
+            }
+        };
+        *witness = Witness::Finished(finished);
+        self.runs.push(run);
+        others.into_iter().try_for_each(|other| self.check(&self.runs[finished], &self.runs[other]))
+    }
+
+    fn check(&self, finished: &Run, other: &Run) -> Result<(), CompareError> {
+        if finished.found().admits(&other.found(), finished.question) {
+            return Ok(());
+        }
+        let [first, second] = [finished, other]
+            .map(|run| format!("{} (seed {}) found {}", self.contenders[run.job.contender], run.seed, run.found()));
+        Err(CompareError::Disagreement { problem: finished.instance.clone(), first, second })
+    }
+
+    /// Every run that was made or resumed, in the order of [`Comparison::jobs`].
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    /// How many runs of the grid are still to be made, as after cancelling.
+    pub fn missing(&self) -> u64 {
+        (self.problems.len() as u64 * self.contenders.len() as u64 * self.seeds).saturating_sub(self.runs.len() as u64)
+    }
+
+    /// The strategies, best first.
+    pub fn ranking(&self, metric: Metric) -> Ranking {
+        Ranking::new(self, metric)
+    }
+}
+
+impl fmt::Display for Results {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.ranking(Metric::Time).fmt(f)
+    }
+}
