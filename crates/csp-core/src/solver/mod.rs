@@ -97,7 +97,7 @@ impl<'m> Solver<'m> {
     /// Compiles the model for the trail engine now, so that the next call can be timed without that.
     pub fn compile(&mut self) -> Result<(), ModelError> {
         self.validate()?;
-        self.engine.get_or_insert_with(|| compile(self.brief.model, self.brief.strategy.level()));
+        ready(&mut self.engine, &self.brief);
         Ok(())
     }
 

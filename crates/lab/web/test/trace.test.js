@@ -96,11 +96,17 @@ testPage("every step of a search that learns and restarts can be shown", LEARNIN
   assert.match(await page.innerText("#counts"), /352 solutions/);
 });
 
-testPage("a million nodes are folded, and all are counted", ["trace", "queens", "28", ...FORWARD], async (page) => {
-  const [, nodes] = /in ([\d,]{9,}) nodes/.exec(await page.innerText("#summary")) ?? [];
-  assert.match(await page.innerText("#omissions"), /^Left out: [\d,]{9,} nodes/);
-  await page.click("#next-solution");
-  assert.equal((await boardCounts(page))[0], 28);
-  assert.ok((await page.innerText("#counts")).startsWith(`${nodes} nodes`));
-  assert.ok((await saved(page, "tree")).length < 200_000);
-});
+testPage(
+  "a million nodes are folded, and all are counted",
+  ["trace", "queens", "13", "--all", ...FORWARD],
+  async (page) => {
+    const [, nodes] = /in ([\d,]{9,}) nodes/.exec(await page.innerText("#summary")) ?? [];
+    assert.match(await page.innerText("#omissions"), /^Left out: [\d,]{9,} nodes/);
+    await page.click("#next-solution");
+    assert.equal((await boardCounts(page))[0], 13);
+    await page.click("#last");
+    assert.ok((await page.innerText("#counts")).startsWith(`${nodes} nodes`));
+    assert.match(await page.innerText("#counts"), /73,712 solutions/);
+    assert.ok((await saved(page, "tree")).length < 200_000);
+  },
+);
