@@ -6,10 +6,18 @@ use std::{env, fs};
 
 /// Each example's name, its arguments, and something that it must print.
 const EXAMPLES: &[(&str, &[&str], &str)] = &[
+    ("custom_propagator", &[], "passed the harness"),
+    ("golomb_ruler", &[], "[0, 1, 4, 9, 15, 22, 32, 34]"),
     ("heuristic", &[], "inside-out"),
+    ("job_shop", &[], "26 hours, and no schedule is shorter"),
+    ("knights_tour", &[], "64"),
     ("leetcode", &[], r#"[[".Q..", "...Q", "Q...", "..Q."], ["..Q.", "Q...", "...Q", ".Q.."]]"#),
+    ("magic_square", &[], "880 magic squares"),
+    ("map_colouring", &[], "with 4 colours:"),
     ("queens", &[], "92 solutions in all"),
+    ("send_more_money", &[], "9567 + 1085 = 10652"),
     ("sudoku", &[], "the only answer"),
+    ("zebra", &[], "The Japanese owns the zebra"),
 ];
 
 #[test]

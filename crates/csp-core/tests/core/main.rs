@@ -1,5 +1,7 @@
 //! Tests of `csp-core` through its public API.
 
+mod constraints;
+mod harness;
 mod heuristics;
 mod lanes;
 mod limits;

@@ -1,5 +1,7 @@
 //! Random models, each with its meaning as a closure that owes nothing to the solver.
 
+mod globals;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -108,6 +110,9 @@ impl Maker {
     fn constraint(&mut self, depth: u32) -> (Constraint, Meaning<bool>) {
         let true_among =
             |meanings: Vec<Meaning<bool>>| move |v: &[i64]| meanings.iter().filter(|holds| holds(v)).count();
+        if self.rng.u8(..4) == 0 {
+            return if self.rng.bool() { self.function() } else { self.global() };
+        }
         match self.rng.u8(..if depth == 0 { 9 } else { 15 }) {
             0..=3 => {
                 let ((left, a), (right, b)) = (
