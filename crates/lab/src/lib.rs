@@ -33,9 +33,9 @@ pub use self::problem::{Answer, Limits, Problem, Question, Status};
 pub use self::trace::{Trace, Tracer};
 
 /// `1234567` as `1,234,567`.
-fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+fn grouped(number: impl Into<u128>) -> String {
+    match number.into() {
+        small @ ..1000 => small.to_string(),
+        number => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }

@@ -10,6 +10,8 @@ use csp_kit::{Instance, Modelled, Puzzle};
 use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 
+use crate::grouped;
+
 /// What a search is to find out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -84,7 +86,7 @@ impl fmt::Display for Answer {
             (Status::Unknown, Some(value)) => write!(f, "{value} before it was cut short"),
             (Status::Unknown, None) => write!(f, "nothing before it was cut short"),
             (_, Some(1) | None) => write!(f, "a solution"),
-            (_, Some(count)) => write!(f, "{count} solutions"),
+            (_, Some(count)) => write!(f, "{} solutions", grouped(count.unsigned_abs())),
         }
     }
 }

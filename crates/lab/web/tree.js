@@ -8,12 +8,16 @@ import { pathTo } from "./search.js";
 
 /** About this many nodes are unfolded at first. */
 const UNFOLDED = 48;
+/** So are the ways to the solutions, if there are at most this many. */
+const FEW_SOLUTIONS = 2;
 /** The room for a leaf and for a level, in pixels: the least, and the most. */
 const LEAF_ROOM = [13, 72];
 const LEVEL_ROOM = [24, 64];
 /** Labels go on the current path first, and then on at most this many nodes, where they cover no other. */
 const MAX_LABELS = 300;
-const MARGIN = 40;
+const MARGIN = 64;
+/** An edge that falls less than this has its label beside it, since the label would hide it. */
+const SHORT_EDGE = 44;
 
 const TRIANGLE = "m0-6l7.5 15h-15z";
 const GLYPHS = {
@@ -40,7 +44,7 @@ export function treeKey() {
  * @returns {keyof typeof GLYPHS}
  */
 function glyphOf({ node, isFolded }) {
-  if (!node.data) return "left out";
+  if (!node.data || (isFolded && !node.children[0].data)) return "left out";
   if (isFolded) return node.counts[2] > 0 ? "folded, with a solution" : "folded";
   return node.data.ending === "open" ? "decision" : node.data.ending;
 }
@@ -76,7 +80,8 @@ export class TreeView {
     const waiting = [[this.root, null]];
     for (let next = waiting.pop(); next; next = waiting.pop()) {
       const [node, parent] = next;
-      const wantsFolding = this.choices.get(node) ?? (node.counts[0] <= this.threshold && node.counts[2] === 0);
+      const isLandmark = node.counts[2] > 0 && this.root.counts[2] <= FEW_SOLUTIONS;
+      const wantsFolding = this.choices.get(node) ?? (node.counts[0] <= this.threshold && !isLandmark);
       const isFolded = node.children.length > 0 && !opened.has(node) && wantsFolding;
       const isLeaf = isFolded || node.children.length === 0;
       const placed = { node, parent, depth: parent ? parent.depth + 1 : 0, x: isLeaf ? leaves++ : NaN, y: 0, isFolded };
@@ -102,13 +107,13 @@ export class TreeView {
     const { leaves, levels } = this.layOut(new Set(pathTo(reached).slice(0, -1)));
     /** @type {(room: number, count: number, range: number[]) => number} */
     const fit = (room, count, [least, most]) =>
-      this.zoom * Math.min(most, Math.max(least, (room - 2 * MARGIN - 4) / Math.max(1, count)));
+      this.zoom * Math.min(most, Math.max(least, (room - 4) / Math.max(1, count)));
     const [across, down] = [
-      fit(this.pane.clientWidth, leaves - 1, LEAF_ROOM),
-      fit(this.pane.clientHeight, levels, LEVEL_ROOM),
+      fit(this.pane.clientWidth - 2 * MARGIN, leaves - 1, LEAF_ROOM),
+      fit(this.pane.clientHeight - MARGIN, levels, LEVEL_ROOM),
     ];
     for (const placed of this.placed) {
-      [placed.x, placed.y] = [Math.round(MARGIN + placed.x * across), Math.round(MARGIN / 2 + placed.depth * down)];
+      [placed.x, placed.y] = [Math.round(MARGIN + placed.x * across), Math.round(MARGIN / 3 + placed.depth * down)];
     }
 
     /** @type {Map<string, string[]>} One path for each layer keeps a tree of thousands quick to draw. */
@@ -130,7 +135,7 @@ export class TreeView {
     }
     const visited = this.placed.filter(({ node }) => node.order <= reached.order).reverse();
 
-    const size = [2 * MARGIN + (leaves - 1) * across, 1.5 * MARGIN + levels * down].map(Math.ceil);
+    const size = [2 * MARGIN + (leaves - 1) * across, MARGIN + levels * down].map(Math.ceil);
     const tree = picture(size[0], size[1], "The search tree");
     /** @type {(layer: string, paint: import("./dom.js").Attributes) => void} */
     const paint = (layer, attributes) =>
@@ -171,6 +176,14 @@ export class TreeView {
 }
 
 /**
+ * @param {string} text
+ * @returns {number} about half its width
+ */
+function reachOf(text) {
+  return 3.4 * text.length;
+}
+
+/**
  * What each edge decides, and how many nodes each triangle holds.
  * @param {Placed[]} visited the latest first
  * @param {Set<TreeNode>} onPath
@@ -180,15 +193,20 @@ function labelsFor(visited, onPath) {
   const group = svg("g", { "font-size": 12, "text-anchor": "middle" });
   /** @type {{ x: number, y: number, reach: number }[]} */
   const taken = [];
-  /** @type {(text: string, x: number, y: number, isStrong: boolean) => void} */
+  // Only a label on the path may cover a node.
+  const nodes = visited.slice(0, 2 * MAX_LABELS).map(({ x, y }) => ({ x, y: y + 4, reach: 6 }));
+  /** @type {(text: string, x: number, y: number, isStrong: boolean) => boolean} Returns whether there was room. */
   const write = (text, x, y, isStrong) => {
-    const reach = 3.4 * text.length;
-    if (taken.some((other) => Math.abs(other.y - y) < 12 && Math.abs(other.x - x) < other.reach + reach)) return;
+    const reach = reachOf(text);
+    const obstacles = isStrong ? taken : [...taken, ...nodes];
+    if (obstacles.some((other) => Math.abs(other.y - y) < 12 && Math.abs(other.x - x) < other.reach + reach))
+      return false;
     taken.push({ x, y, reach });
     const at = { x: Math.round(x), y: Math.round(y), "font-weight": isStrong ? "bold" : "normal" };
     // A white copy makes a halo, which unlike `paint-order` every SVG viewer can draw.
     group.append(svg("text", { ...at, stroke: "white", "stroke-width": 4, "stroke-linejoin": "round" }, text));
     group.append(svg("text", { ...at, fill: isStrong ? "#1b1f24" : "#5f6772" }, text));
+    return true;
   };
   const pathFirst = [true, false].flatMap((is) =>
     visited.filter(({ node }) => onPath.has(node) === is).slice(0, MAX_LABELS),
@@ -196,8 +214,13 @@ function labelsFor(visited, onPath) {
   for (const { node, parent, x, y, isFolded } of pathFirst) {
     const text = node.data?.arrival === "inference" ? "learnt" : node.data?.label;
     const isStrong = onPath.has(node);
-    if (parent && text) write(text, 0.35 * parent.x + 0.65 * x, 0.45 * parent.y + 0.55 * y + 3, isStrong);
-    if (!node.data || (isFolded && !isStrong)) write(grouped(node.counts[0]), x, y + 21, isStrong);
+    if (parent && text) {
+      const aside = y - parent.y < SHORT_EDGE ? (x < parent.x ? -1 : 1) * (reachOf(text) + 8) : 0;
+      write(text, 0.35 * parent.x + 0.65 * x + aside, 0.45 * parent.y + 0.55 * y + (aside ? 0 : 3), isStrong);
+    }
+    const size = grouped(node.counts[0]);
+    const isTriangle = !node.data || (isFolded && !isStrong);
+    if (isTriangle && !write(size, x, y + 21, isStrong)) write(size, x - reachOf(size) - 10, y + 8, isStrong);
   }
   return group;
 }

@@ -147,7 +147,7 @@ impl Trace {
 
 impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = |count, noun| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
+        let count = |count: u64, noun| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
         let work =
             format!("{} and {}", count(self.statistics.nodes, "node"), count(self.statistics.failures, "failure"));
         match (self.limit, self.answer.status) {
