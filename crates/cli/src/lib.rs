@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use csp_kit::Kind;
 
 /// The kinds that `csp` comes with.
-pub const KINDS: &[Kind] = &[csp_queens::KIND, csp_sudoku::KIND];
+pub const KINDS: &[Kind] = &[csp_queens::KIND, csp_sudoku::KIND, csp_flatzinc::KIND];
 
 /// Runs the command line of a program called `name` on this process's arguments, and returns its exit status.
 ///

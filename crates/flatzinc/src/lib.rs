@@ -14,6 +14,7 @@
 
 mod error;
 mod install;
+mod kind;
 mod predicates;
 mod program;
 mod read;
@@ -23,6 +24,7 @@ mod translate;
 
 pub use self::error::Error;
 pub use self::install::install;
+pub use self::kind::KIND;
 pub use self::program::Program;
 pub use self::run::{Options, run};
 pub use self::translate::Translation;

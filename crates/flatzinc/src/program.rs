@@ -59,6 +59,13 @@ pub(crate) struct Output<'t> {
     pub values: Span,
 }
 
+impl Output<'_> {
+    /// Whether it holds integers or Booleans, and not fixed sets or floats.
+    pub fn is_numeric(&self, program: &Program) -> bool {
+        program[self.values].iter().all(|value| value.var().is_some() || value.constant().is_some())
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Goal {
     #[default]
@@ -94,6 +101,12 @@ impl Program<'_> {
 
     pub(crate) fn error_at(&self, call: &Call, cause: impl Into<String>) -> Error {
         Error::at(self.text, call.offset as usize, cause)
+    }
+
+    /// An error at the declaration of a variable.
+    pub(crate) fn error_about(&self, var: Var, cause: &str) -> Error {
+        let name = self.names[var as usize];
+        Error::at(self.text, name.as_ptr().addr() - self.text.as_ptr().addr(), format!("`{name}` {cause}"))
     }
 
     /// The elements of an array, or any other value by itself.

@@ -109,8 +109,10 @@ impl Run<'_> {
         let enumerates = !self.program.optimises() && solution_limit.map_or(all_solutions, |limit| limit != 1);
         let mut reach = if enumerates { WIDEST_REACH } else { NEAR_REACH };
         loop {
-            let translation =
-                Translation::with(self.program, Purpose { to_beat: self.tally.objective, reach, enumerates })?;
+            let translation = Translation::with(
+                self.program,
+                Purpose { to_beat: self.tally.objective, reach, enumerates, needs_cells: false },
+            )?;
             let end = self.search(&translation, enumerates)?;
             if end != End::Exhausted {
                 return Ok(end);

@@ -121,7 +121,7 @@ impl Problem<'_> {
             self.cap_magnitude(base, self.magnitude(z))?;
         }
         if (1..INFINITE).contains(&self.magnitude(z)) && (-1..=1).all(|value| !self.contains(base, value)) {
-            self.narrow(exponent, -INFINITE, self.magnitude(z).ilog2().into())?;
+            self.narrow(exponent, if self.contains(z, 0) { -INFINITE } else { 0 }, self.magnitude(z).ilog2().into())?;
         }
         Ok(true)
     }

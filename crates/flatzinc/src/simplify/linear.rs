@@ -188,7 +188,9 @@ impl Problem<'_> {
             self.tie(truth.into(), control);
             return Ok(None);
         }
-        if relation != Relation::AtMost && (min == Some(bound) || max == Some(bound)) {
+        // A not-equal stays one, since it may be part of a clique.
+        let is_not_equal = relation == Relation::NotEqual && control == Control::ALWAYS && linear.terms.len() == 2;
+        if relation != Relation::AtMost && !is_not_equal && (min == Some(bound) || max == Some(bound)) {
             // To be at one end of its range, a sum need only not be beyond it.
             if max == Some(bound) {
                 linear.mirror();

@@ -11,7 +11,7 @@ pub(crate) use self::builder::{Builder, WIDEST_REACH};
 use self::printer::Printer;
 use self::search::{Annotations, warm_phase};
 use crate::Error;
-use crate::program::{Goal, Program, Value, Var};
+use crate::program::{Goal, Program, Var};
 use crate::simplify::{Failure, INFINITE, Literal, Problem, View};
 
 /// A program as a model.
@@ -19,7 +19,9 @@ use crate::simplify::{Failure, INFINITE, Literal, Problem, View};
 /// The model's answer variables are the program's output variables.
 #[derive(Default)]
 pub struct Translation {
-    model: Model,
+    pub(crate) model: Model,
+    /// The values of the numeric output items, if the purpose asked for them.
+    pub(crate) cells: Vec<IntVar>,
     printer: Printer,
     phases: Vec<Phase>,
     warm_start: Option<Phase>,
@@ -39,12 +41,22 @@ pub(crate) struct Purpose {
     pub reach: i64,
     /// Whether every answer is wanted, and not just any or the best.
     pub enumerates: bool,
+    /// Whether each output value needs a variable, even one that an atom would do for.
+    pub needs_cells: bool,
 }
 
 impl Translation {
-    /// Translates a program. Integers that turn out to have no bounds get the widest that the solver has.
+    /// Translates a program. It is an error if no bounds can be inferred for a variable that matters;
+    /// [`run`](crate::run) copes with those.
     pub fn new(program: &Program) -> Result<Self, Error> {
-        Self::with(program, Purpose { to_beat: None, reach: WIDEST_REACH, enumerates: true })
+        let purpose = Purpose { to_beat: None, reach: WIDEST_REACH, enumerates: true, needs_cells: true };
+        let translation = Self::with(program, purpose)?;
+        match translation.cuts.first() {
+            Some((cut, _)) => {
+                Err(program.error_about(cut.var, "has no bounds; give it some, or use `csp minizinc run`"))
+            }
+            None => Ok(translation),
+        }
     }
 
     pub(crate) fn with(program: &Program, purpose: Purpose) -> Result<Self, Error> {
@@ -79,8 +91,9 @@ impl Translation {
         let warm_start = (!warm_start.is_empty()).then(|| warm_phase(warm_start));
         let cuts = std::mem::take(&mut builder.cuts).into_iter().map(|cut| (cut, builder.var(View::of(cut.var))));
         let (cuts, printer) = (cuts.collect(), Printer::new(&mut builder));
+        let cells = if purpose.needs_cells { builder.vars(cells(program)) } else { Vec::new() };
         builder.model.validate()?;
-        Ok(Self { model: builder.model, printer, phases, warm_start, restart, cuts, solution_bound })
+        Ok(Self { model: builder.model, cells, printer, phases, warm_start, restart, cuts, solution_bound })
     }
 
     fn unsatisfiable(program: &Program) -> Self {
@@ -89,7 +102,7 @@ impl Translation {
         if program.optimises() {
             model.minimise(0);
         }
-        Self { model, ..Self::default() }
+        Self { model, cells: cells(program).map(|_| IntVar::constant(0)).collect(), ..Self::default() }
     }
 
     /// The model.
@@ -164,6 +177,11 @@ impl<'t> Program<'t> {
     }
 }
 
+fn cells(program: &Program) -> impl Iterator<Item = View> {
+    let numeric = program.outputs.iter().filter(|output| output.is_numeric(program));
+    numeric.flat_map(|output| &program[output.values]).map(|&value| value.into())
+}
+
 /// The simplified problem, unless it has no solution.
 fn simplify<'p>(
     program: &'p Program<'p>,
@@ -186,11 +204,9 @@ fn simplify<'p>(
     }
 }
 
-/// Makes the output variables the model's answer, under their names.
+/// Makes the output variables the model's answer.
 fn mark_answers(builder: &mut Builder) {
-    let program = builder.problem.program;
-    let printed = program.outputs.iter().flat_map(|output| &program[output.values]);
-    let roots: Vec<Var> = printed.map(|&value| builder.problem.resolve(Value::into(value)).var).collect();
+    let roots: Vec<Var> = cells(builder.problem.program).map(|x| builder.problem.resolve(x).var).collect();
     let (plain, flags): (Vec<Var>, Vec<Var>) =
         roots.into_iter().partition(|&var| builder.problem.meaning(var).is_none());
     let answers = builder.vars(plain.into_iter().map(View::of));
