@@ -1,4 +1,4 @@
 include "csp_predicates.mzn";
 
-predicate fzn_regular(array[int] of var int: x, int: Q, int: S, array[int, int] of int: d, int: q0, set of int: F) =
-  csp_all_in(x, 1..S) /\ csp_regular(x, [s | s in 1..S], array1d(d), q0, F);
+predicate fzn_regular(array[int] of var int: xs, int: Q, int: S, array[int, int] of int: d, int: q0, set of int: F) =
+  csp_all_in(xs, 1..S) /\ csp_regular(xs, [s | s in 1..S], array1d(d), q0, F);

@@ -1,5 +1,5 @@
 include "csp_predicates.mzn";
 
-predicate fzn_regular_nfa(array[int] of var int: x, int: Q, int: S, array[int, int] of set of int: d, int: q0,
+predicate fzn_regular_nfa(array[int] of var int: xs, int: Q, int: S, array[int, int] of set of int: d, int: q0,
                           set of int: F) =
-  csp_all_in(x, 1..S) /\ csp_regular_nfa(x, [s | s in 1..S], array1d(d), q0, F);
+  csp_all_in(xs, 1..S) /\ csp_regular_nfa(xs, [s | s in 1..S], array1d(d), q0, F);

@@ -1,5 +1,5 @@
 include "csp_predicates.mzn";
 
-predicate fzn_regular_set(array[int] of var int: x, int: Q, set of int: S, array[int, int] of int: d, int: q0,
+predicate fzn_regular_set(array[int] of var int: xs, int: Q, set of int: S, array[int, int] of int: d, int: q0,
                           set of int: F) =
-  csp_all_in(x, S) /\ csp_regular(x, [s | s in S], array1d(d), q0, F);
+  csp_all_in(xs, S) /\ csp_regular(xs, [s | s in S], array1d(d), q0, F);

@@ -1,21 +1,21 @@
 % Set variables become Booleans, and each builtin that has a half-reified form says so.
 include "nosets.mzn";
 
-predicate int_eq_imp(var int: a, var int: b, var bool: r);
-predicate int_ne_imp(var int: a, var int: b, var bool: r);
-predicate int_le_imp(var int: a, var int: b, var bool: r);
-predicate int_lt_imp(var int: a, var int: b, var bool: r);
-predicate int_lin_eq_imp(array[int] of int: as, array[int] of var int: bs, int: c, var bool: r);
-predicate int_lin_ne_imp(array[int] of int: as, array[int] of var int: bs, int: c, var bool: r);
-predicate int_lin_le_imp(array[int] of int: as, array[int] of var int: bs, int: c, var bool: r);
-predicate set_in_imp(var int: x, set of int: S, var bool: r);
+predicate int_eq_imp(var int: x, var int: y, var bool: b);
+predicate int_ne_imp(var int: x, var int: y, var bool: b);
+predicate int_le_imp(var int: x, var int: y, var bool: b);
+predicate int_lt_imp(var int: x, var int: y, var bool: b);
+predicate int_lin_eq_imp(array[int] of int: as, array[int] of var int: xs, int: y, var bool: b);
+predicate int_lin_ne_imp(array[int] of int: as, array[int] of var int: xs, int: y, var bool: b);
+predicate int_lin_le_imp(array[int] of int: as, array[int] of var int: xs, int: y, var bool: b);
+predicate set_in_imp(var int: x, set of int: s, var bool: b);
 
-predicate bool_eq_imp(var bool: a, var bool: b, var bool: r);
-predicate bool_le_imp(var bool: a, var bool: b, var bool: r);
-predicate bool_lt_imp(var bool: a, var bool: b, var bool: r);
-predicate bool_and_imp(var bool: a, var bool: b, var bool: r);
-predicate bool_or_imp(var bool: a, var bool: b, var bool: r);
-predicate bool_xor_imp(var bool: a, var bool: b, var bool: r);
-predicate array_bool_and_imp(array[int] of var bool: as, var bool: r);
-predicate array_bool_or_imp(array[int] of var bool: as, var bool: r);
-predicate bool_clause_imp(array[int] of var bool: as, array[int] of var bool: bs, var bool: b);
+predicate bool_eq_imp(var bool: x, var bool: y, var bool: b);
+predicate bool_le_imp(var bool: x, var bool: y, var bool: b);
+predicate bool_lt_imp(var bool: x, var bool: y, var bool: b);
+predicate bool_and_imp(var bool: x, var bool: y, var bool: b);
+predicate bool_or_imp(var bool: x, var bool: y, var bool: b);
+predicate bool_xor_imp(var bool: x, var bool: y, var bool: b);
+predicate array_bool_and_imp(array[int] of var bool: xs, var bool: b);
+predicate array_bool_or_imp(array[int] of var bool: xs, var bool: b);
+predicate bool_clause_imp(array[int] of var bool: xs, array[int] of var bool: ys, var bool: b);

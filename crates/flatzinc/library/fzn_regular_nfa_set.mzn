@@ -1,0 +1,5 @@
+include "csp_predicates.mzn";
+
+predicate fzn_regular_nfa(array[int] of var int: xs, int: Q, set of int: S, array[int, int] of set of int: d, int: q0,
+                          set of int: F) =
+  csp_all_in(xs, S) /\ csp_regular_nfa(xs, [s | s in S], array1d(d), q0, F);

@@ -1,0 +1,7 @@
+include "fzn_tree_enum.mzn";
+
+predicate fzn_tree(
+  int: N, int: E, array[int] of int: from, array[int] of int: to, var int: root, array[int] of var bool: ns,
+  array[int] of var bool: es
+) =
+  fzn_tree(from, to, root, ns, es);
