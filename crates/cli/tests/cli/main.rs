@@ -3,6 +3,8 @@
 mod experiments;
 mod formats;
 mod lists;
+mod minizinc;
+mod minizinc_peers;
 mod verdicts;
 
 use std::io::Write;

@@ -31,10 +31,12 @@ fn install_writes_a_configuration_that_runs_this_binary() {
     std::fs::create_dir_all(&library).unwrap();
     std::fs::write(library.join("fzn_stale.mzn"), "").unwrap();
     assert_eq!(finish(command("minizinc install").arg(&folder), "").status, 0);
-    let configuration: serde_json::Value = serde_json::from_slice(&std::fs::read(folder.join("csp.msc")).unwrap()).unwrap();
+    let configuration: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.join("csp.msc")).unwrap()).unwrap();
     assert!(configuration["id"].as_str().unwrap().ends_with(".csp"));
     assert!(library.join("redefinitions.mzn").exists() && !library.join("fzn_stale.mzn").exists());
-    let words: Vec<&str> = configuration["executable"].as_array().unwrap().iter().flat_map(|word| word.as_str()).collect();
+    let words: Vec<&str> =
+        configuration["executable"].as_array().unwrap().iter().flat_map(|word| word.as_str()).collect();
     assert!(Path::new(words[0]).is_absolute());
     let run = finish(command(&words[1..].join(" ")).args(["-a", "-"]), "solve satisfy;");
     assert_eq!(run.out, "----------\n==========\n");
@@ -47,7 +49,10 @@ fn only_errors_fail() {
         csp_on("minizinc run", &format!("{PAIRS}constraint int_lt(y, x);\nsolve satisfy;")),
         csp_on("minizinc run", &format!("{PAIRS}constraint int_lt(y, z);\nsolve satisfy;")),
     ];
-    assert!(runs[0].status == 0 && runs[0].out.ends_with("far = true;\npair = array1d(0..1, [2, 3]);\n----------\n==========\n"));
+    assert!(
+        runs[0].status == 0
+            && runs[0].out.ends_with("far = true;\npair = array1d(0..1, [2, 3]);\n----------\n==========\n")
+    );
     insta::assert_snapshot!(format!("{}{}", runs[1], runs[2]));
 }
 
