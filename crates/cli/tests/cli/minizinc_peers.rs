@@ -97,7 +97,12 @@ fn model(seed: u64) -> String {
 
 /// Every solution in order, or `None` if the solver failed.
 fn solve(file: &Path, flags: &[&str]) -> Option<Vec<String>> {
-    let output = Command::new("minizinc").args(flags).arg("-a").arg(file).output().expect("MiniZinc is installed");
+    let output = Command::new("minizinc")
+        .args(flags)
+        .args(["-a", "--time-limit", "5000"])
+        .arg(file)
+        .output()
+        .expect("MiniZinc is installed");
     let text = String::from_utf8(output.stdout).unwrap();
     let mut solutions: Vec<String> = text.lines().filter(|line| line.starts_with('[')).map(str::to_owned).collect();
     solutions.sort();
