@@ -6,6 +6,10 @@ use std::{env, fs};
 
 /// Each example's name, its arguments, and something that it must print.
 const EXAMPLES: &[(&str, &[&str], &str)] = &[
+    ("binairo", &["solve", "1.1....0.0......", "--format", "line"], "\tmultiple"),
+    ("binairo", &["count", "................"], "90"),
+    ("binairo", &["explain", "11.............."], "several answers"),
+    ("binairo", &["generate", "--size", "8", "--format", "svg"], "</svg>"),
     ("custom_propagator", &[], "passed the harness"),
     ("golomb_ruler", &[], "[0, 1, 4, 9, 15, 22, 32, 34]"),
     ("heuristic", &[], "inside-out"),

@@ -87,6 +87,9 @@ pub struct Json<'a> {
     pub count: Option<u128>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<&'a str>,
+    /// An object whose fields stand beside these.
+    #[serde(flatten)]
+    pub details: Option<serde_json::Value>,
 }
 
 #[derive(serde::Serialize)]

@@ -76,7 +76,7 @@ impl RunArgs {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Strategy (with none the solver picks; `list` has the names)")]
 pub struct StrategyArgs {
     /// Which variable to branch on

@@ -102,6 +102,11 @@ impl Inputs {
         })
     }
 
+    /// Makes each puzzle a batch of its own, for work that takes long.
+    pub fn one_at_a_time(self) -> Self {
+        Self { batch_size: 1, ..self }
+    }
+
     /// Reads ahead to see whether there are at most `most` puzzles in all. A stream that goes quiet may have more.
     pub fn has_at_most(&mut self, most: usize) -> bool {
         loop {

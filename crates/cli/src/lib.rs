@@ -10,6 +10,7 @@ mod output;
 mod pipeline;
 mod progress;
 mod verbs;
+mod wording;
 
 use std::process::ExitCode;
 

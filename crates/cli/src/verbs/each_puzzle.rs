@@ -1,4 +1,4 @@
-//! What `solve` and `count` share: the walk through the inputs, with one model for each run of like puzzles.
+//! What `solve`, `count` and `explain` share: the walk through the inputs, with one model for each run of like puzzles.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -124,8 +124,5 @@ pub fn subject<'a>(origin: &'a Origin, batch: &'a Batch, index: usize) -> Subjec
 
 /// Whether the solver can take a batch whole: it has several puzzles, with a byte for each cell.
 pub fn is_batched(modelled: &Modelled, batch: &Batch) -> bool {
-    let fits_a_byte = |cell: usize| modelled.model.domain(modelled.cells[cell]).max() - modelled.smallest(cell) < 255;
-    batch.lines.len() > 1
-        && batch.givens.len() == batch.lines.len() * modelled.cells.len()
-        && (0..modelled.cells.len()).all(fits_a_byte)
+    batch.lines.len() > 1 && batch.givens.len() == batch.lines.len() * modelled.cells.len() && modelled.has_byte_cells()
 }

@@ -3,6 +3,8 @@
 mod compare;
 mod count;
 mod each_puzzle;
+mod explain;
+mod generate;
 mod list;
 mod minizinc;
 mod solve;
@@ -14,6 +16,8 @@ use crate::command::Entry;
 pub const VERBS: &[Entry] = &[
     Entry::of::<solve::Solve>(),
     Entry::of::<count::Count>(),
+    Entry::of::<explain::Explain>(),
+    Entry::of::<generate::Generate>(),
     Entry::of::<compare::Compare>(),
     Entry::of::<trace::Trace>(),
     Entry::of::<list::List>(),

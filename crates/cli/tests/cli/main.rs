@@ -1,7 +1,9 @@
 //! The binary, run as a user would run it.
 
 mod experiments;
+mod explain;
 mod formats;
+mod generate;
 mod lists;
 mod minizinc;
 mod minizinc_peers;

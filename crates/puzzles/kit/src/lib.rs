@@ -1,4 +1,4 @@
-//! What every kind of puzzle shares: the [`Puzzle`] trait, reading and drawing.
+//! What every kind of puzzle shares: the [`Puzzle`] trait, and reading, drawing, explaining and generating.
 //!
 //! A kind of puzzle is a type that implements [`Puzzle`], which states the rules as a constraint model, and a
 //! [`Kind`], which names it and says how to read it.
@@ -30,7 +30,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod budget;
 pub mod draw;
+pub mod explain;
 pub mod generate;
 mod kind;
 mod marks;
@@ -39,6 +41,7 @@ mod options;
 mod puzzle;
 pub mod read;
 
+pub use budget::{Budget, Stopped};
 pub use kind::{Kind, KindError, MakeBlank, MakeReader, Parse};
 pub use marks::Marks;
 pub use modelled::Modelled;

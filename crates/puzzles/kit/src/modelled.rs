@@ -51,6 +51,16 @@ impl Modelled {
         self.model.domain(self.cells[cell]).min()
     }
 
+    /// Whether any value of any cell can be written as a given.
+    pub fn has_byte_cells(&self) -> bool {
+        self.cells.iter().map(|&cell| self.model.domain(cell)).all(|domain| domain.max() - domain.min() < 255)
+    }
+
+    /// An answer written as givens.
+    pub fn as_givens(&self, answer: &[i64]) -> Vec<u8> {
+        answer.iter().enumerate().map(|(cell, value)| (value - self.smallest(cell) + 1) as u8).collect()
+    }
+
     /// The value of each cell in a solution.
     pub fn answer(&self, solution: &Solution) -> Vec<i64> {
         solution.values(&self.cells)

@@ -1,0 +1,42 @@
+//! The wording of explanations. That they are true is tested in the kit, against brute force.
+
+use insta::assert_snapshot;
+
+use crate::{csp, sudoku};
+
+#[test]
+fn clashing_givens_are_named_with_their_rule() {
+    assert_snapshot!(csp("explain sudoku 1..1..1..2.....3"));
+}
+
+#[test]
+fn a_typing_mistake_is_among_the_repairs() {
+    let mistyped = sudoku(0).replacen('6', "3", 1);
+    let run = csp(&format!("explain sudoku {mistyped} --format line"));
+    assert!(run.status == 1 && run.out.contains("r1c1 is 3: without it, several answers"), "{run}");
+}
+
+#[test]
+fn several_answers_show_the_true_candidates() {
+    assert_snapshot!(format!("{}\n{}", csp("explain sudoku 1.3.3.1.2143432."), csp("explain queens 4")));
+}
+
+#[test]
+fn one_answer_shows_the_next_deductions() {
+    assert_snapshot!(csp("explain sudoku 12343412214.4.2. --steps 2"));
+    let run = csp(&format!("explain sudoku {} --all --format json", sudoku(0)));
+    let json: serde_json::Value = serde_json::from_str(&run.out).unwrap();
+    let settles = |step: &&serde_json::Value| !step["fact"].as_str().unwrap().contains("not");
+    assert_eq!(json["deductions"].as_array().unwrap().iter().filter(settles).count(), sudoku(0).matches('.').count());
+}
+
+#[test]
+fn rules_alone_can_clash() {
+    assert_snapshot!(csp("explain queens 3 --format line"));
+}
+
+#[test]
+fn an_explanation_that_is_cut_short_says_nothing_else() {
+    let run = csp(&format!("explain sudoku {} --time-limit 0", sudoku(0)));
+    assert_eq!((run.status, run.out.as_str()), (3, ""));
+}

@@ -1,0 +1,119 @@
+//! One time limit over the many small searches that explaining and generating are made of.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use csp_core::prelude::*;
+use csp_core::{CancelToken, Domains, Statistics};
+
+/// What may cut a job short, and the work that the job has done. The default has no limit.
+#[derive(Debug, Default)]
+pub struct Budget {
+    deadline: Option<Instant>,
+    cancel: CancelToken,
+    statistics: Cell<Statistics>,
+}
+
+/// Why a job has no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stopped {
+    /// The budget ran out.
+    #[error("cut short by {0}")]
+    CutShort(Limit),
+    /// The puzzle's model is faulty.
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    /// What was asked for cannot be done; the text says why.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl Budget {
+    /// A budget whose clock starts now.
+    pub fn new(time_limit: Option<Duration>, cancel: &CancelToken) -> Self {
+        let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { deadline, cancel: cancel.clone(), statistics: Cell::default() }
+    }
+
+    /// The totals of all searches so far.
+    pub fn statistics(&self) -> Statistics {
+        self.statistics.get()
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Stopped> {
+        if self.cancel.is_cancelled() {
+            Err(Stopped::CutShort(Limit::Cancelled))
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stopped::CutShort(Limit::Time))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A solver that keeps to this budget.
+    pub(crate) fn oracle<'a>(&'a self, solver: Solver<'a>) -> Oracle<'a> {
+        Oracle { budget: self, solver: Some(solver.cancel_on(self.cancel.clone())) }
+    }
+}
+
+/// A search that may take as long as the budget allows.
+pub(crate) const ANY_NODES: u64 = u64::MAX;
+
+/// Whether some assumptions can hold.
+pub(crate) enum Reply {
+    Possible(Solution),
+    /// These among them cannot.
+    Impossible(Vec<Atom>),
+    /// The node limit came first.
+    Undecided,
+}
+
+/// Answers question after question on one model, and keeps what it learns.
+pub(crate) struct Oracle<'a> {
+    budget: &'a Budget,
+    /// Empty only for the moment in which its settings change.
+    solver: Option<Solver<'a>>,
+}
+
+impl<'a> Oracle<'a> {
+    /// Changes the solver's settings.
+    pub fn amend(&mut self, change: impl FnOnce(Solver<'a>) -> Solver<'a>) -> &mut Solver<'a> {
+        let solver = change(self.solver.take().expect("the solver is always put back"));
+        self.solver.insert(solver)
+    }
+
+    /// Puts any question to the solver. It is an error if the budget has run out by the end.
+    pub fn run<T>(&mut self, question: impl FnOnce(&mut Solver<'a>) -> Result<T, ModelError>) -> Result<T, Stopped> {
+        let budget = self.budget;
+        let solver = self.amend(|solver| match budget.deadline {
+            Some(deadline) => solver.time_limit(deadline.saturating_duration_since(Instant::now())),
+            None => solver,
+        });
+        let result = question(solver)?;
+        let mut statistics = budget.statistics.get();
+        statistics += solver.take_statistics();
+        budget.statistics.set(statistics);
+        budget.check().map(|()| result)
+    }
+
+    /// Looks for a solution under `assumptions`, within `nodes`. With no nodes it only propagates.
+    pub fn ask(&mut self, assumptions: impl IntoIterator<Item = Atom>, nodes: u64) -> Result<Reply, Stopped> {
+        self.amend(|solver| solver.node_limit(nodes));
+        self.run(|solver| {
+            Ok(match solver.assume(assumptions).first()? {
+                Outcome::Found(solution) => Reply::Possible(solution),
+                Outcome::None => Reply::Impossible(solver.core().unwrap_or_default().to_vec()),
+                Outcome::Unknown(_) => Reply::Undecided,
+            })
+        })
+    }
+
+    /// Reads the domains that propagation leaves under `assumptions`. `None` if it fails.
+    pub fn propagate<T>(
+        &mut self,
+        assumptions: impl IntoIterator<Item = Atom>,
+        read: impl FnOnce(&Domains) -> T,
+    ) -> Result<Option<T>, Stopped> {
+        self.run(|solver| Ok(solver.assume(assumptions).propagate()?.map(read)))
+    }
+}
