@@ -61,7 +61,7 @@ export function cactus(series, metric) {
     runs
       .filter((run) => !run.isCut)
       .sort((a, b) => a[metric] - b[metric])
-      .map((run, index) => ({ x: index + 1, y: cost(run, metric), tip: `${run.instance}: ${costText(run, metric)}` })),
+      .map((run, index) => ({ x: index + 1, y: cost(run, metric), tip: () => `${run.instance}: ${costText(run, metric)}` })),
   );
   const most = Math.max(1, ...series.map(({ runs }) => runs.length));
   const legend = series.map(({ name, style, runs }, index) => {
@@ -102,7 +102,7 @@ export function scatter(first, second, metric) {
     x: cost(a, metric),
     y: cost(b, metric),
     isHollow: a.isCut || b.isCut,
-    tip: `${a.instance}, seed ${a.seed}: ${costText(a, metric)} against ${costText(b, metric)}`,
+    tip: () => `${a.instance}, seed ${a.seed}: ${costText(a, metric)} against ${costText(b, metric)}`,
   }));
   const costs = points.flatMap(({ x, y }) => [x, y]);
   const [across, up] = [first, second].map(({ name }) => costAxis(`#, ${name}`, metric, costs));
@@ -164,7 +164,7 @@ export function growth(series, metric) {
           x: size,
           y,
           isHollow: alike.some((run) => run.isCut),
-          tip: `size ${size}, runs: ${grouped(alike.length)}`,
+          tip: () => `size ${size}, runs: ${grouped(alike.length)}`,
         };
       });
   });

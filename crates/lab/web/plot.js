@@ -4,7 +4,7 @@ import { grouped, picture, svg } from "./dom.js";
 
 /** @typedef {{ label: string, min: number, max: number, isLog: boolean, ticks: number[], text: (tick: number) => string }} Axis */
 /** @typedef {{ colour: string, dash: string, shape: string }} Style */
-/** @typedef {{ x: number, y: number, isHollow?: boolean, tip?: string }} Point */
+/** @typedef {{ x: number, y: number, isHollow?: boolean, tip?: () => string }} Point */
 
 const AREA = { left: 72, top: 16, width: 400, height: 330, bottom: 52 };
 const MAX_TIPS = 1500;
@@ -181,7 +181,7 @@ export class Plot {
     if (points.length <= MAX_TIPS) {
       for (const { x, y, isHollow = false, tip } of points) {
         const marker = this.stamp(`M${this.x(x)} ${this.y(y)}${style.shape}`, style, isHollow, opacity);
-        if (tip) marker.append(svg("title", {}, tip));
+        if (tip) marker.append(svg("title", {}, tip()));
       }
       return;
     }

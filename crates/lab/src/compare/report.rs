@@ -148,8 +148,8 @@ impl Ranking {
             [
                 rank.to_string(),
                 name.clone(),
-                format!("{solved}/{}", solved + cut),
-                cut.to_string(),
+                format!("{}/{}", grouped(*solved as u64), grouped((solved + cut) as u64)),
+                grouped(*cut as u64),
                 format!("{at_least}{}", grouped(*nodes)),
                 format!("{at_least}{}", grouped(*failures)),
                 format!("{at_least}{}", duration(*seconds)),
