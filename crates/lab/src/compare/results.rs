@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{CompareError, Comparison, Metric, Ranking, Run};
+use super::{CompareError, Comparison, Job, Metric, Ranking, Run};
+use crate::Answer;
 
 /// The runs of a comparison, all of which agree. It displays as the [`Ranking`] by time.
 #[derive(Clone, Debug)]
@@ -16,12 +17,12 @@ pub struct Results {
     witnesses: Vec<Witness>,
 }
 
-/// Positions in `runs` of what is known about one problem.
+/// What is known about one problem.
 #[derive(Clone, Debug)]
 enum Witness {
     /// No run has finished. These were cut short.
-    Waiting(Vec<usize>),
-    Finished(usize),
+    Waiting(Vec<(Job, Answer)>),
+    Finished((Job, Answer)),
 }
 
 impl Results {
@@ -38,28 +39,24 @@ impl Results {
     }
 
     pub(super) fn add(&mut self, run: Run) -> Result<(), CompareError> {
-        let (position, witness) = (self.runs.len(), &mut self.witnesses[run.job.problem]);
+        let (claim, witness) = ((run.job, run.found()), &mut self.witnesses[run.job.problem]);
         let (finished, others) = match witness {
-            Witness::Finished(finished) => (*finished, vec![position]),
-            Witness::Waiting(cut) if run.is_finished() => (position, std::mem::take(cut)),
+            Witness::Finished(finished) => (*finished, vec![claim]),
+            Witness::Waiting(cut) if run.is_finished() => (claim, std::mem::take(cut)),
             Witness::Waiting(cut) => {
-                cut.push(position);
+                cut.push(claim);
                 self.runs.push(run);
                 return Ok(());
             }
         };
         *witness = Witness::Finished(finished);
-        self.runs.push(run);
-        others.into_iter().try_for_each(|other| self.check(&self.runs[finished], &self.runs[other]))
-    }
-
-    fn check(&self, finished: &Run, other: &Run) -> Result<(), CompareError> {
-        if finished.found().admits(&other.found(), finished.question) {
-            return Ok(());
+        if let Some(&other) = others.iter().find(|other| !finished.1.admits(&other.1, run.question)) {
+            let [first, second] = [finished, other]
+                .map(|(job, answer)| format!("{} (seed {}) found {answer}", self.contenders[job.contender], job.seed));
+            return Err(CompareError::Disagreement { problem: run.instance, first, second });
         }
-        let [first, second] = [finished, other]
-            .map(|run| format!("{} (seed {}) found {}", self.contenders[run.job.contender], run.seed, run.found()));
-        Err(CompareError::Disagreement { problem: finished.instance.clone(), first, second })
+        self.runs.push(run);
+        Ok(())
     }
 
     /// Every run that was made or resumed, in the order of [`Comparison::jobs`].

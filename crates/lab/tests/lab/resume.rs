@@ -60,6 +60,16 @@ fn a_larger_grid_makes_only_the_new_runs_and_a_smaller_one_loses_none() {
 }
 
 #[test]
+fn rows_are_resumed_in_whatever_order_they_ended() {
+    let (_folder, path, _) = finished();
+    fs::remove_file(&path).unwrap();
+    let counts = [4, 5, 6].map(|n| queens(n).question(Question::Count));
+    let comparison = queens_comparison([]).problems(counts).csv(&path);
+    comparison.run_jobs(comparison.jobs().collect::<Vec<_>>().into_iter().rev(), |_, _| {}).unwrap();
+    assert_eq!(new_runs(&comparison.seeds(0..2)), 9);
+}
+
+#[test]
 fn a_file_saved_on_windows_is_resumed() {
     let (_folder, path, comparison) = finished();
     fs::write(&path, format!("\u{feff}{},,,\r\n", fs::read_to_string(&path).unwrap().replace('\n', "\r\n"))).unwrap();
