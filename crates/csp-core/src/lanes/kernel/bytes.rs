@@ -68,9 +68,7 @@ pub fn write_rows<V: Vector>(zero: V, planes: &mut Planes, columns: &Columns, in
     let mut rows = Rows::of(zero, planes, length);
     for lane in in_row_order(instances.len() / width) {
         let instance = &instances[lane * width..][..width];
-        for (word, bytes) in instance.as_chunks().0.iter().enumerate() {
-            rows.set(lane, word, u64::from_le_bytes(*bytes));
-        }
+        rows.write_from(lane, instance.as_chunks().0, u64::from_le_bytes);
         let short = || instance.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
         rows.set(lane, length - 1, instance.last_chunk().map_or_else(short, |bytes| u64::from_le_bytes(*bytes)));
     }
@@ -88,9 +86,7 @@ pub fn read_rows<V: Vector>(zero: V, planes: &mut Planes, columns: &Columns, ins
             Some(bytes) => *bytes = last,
             None => instance.copy_from_slice(&last[..width]),
         }
-        for (word, bytes) in instance.as_chunks_mut().0.iter_mut().enumerate() {
-            *bytes = rows.get(lane, word).to_le_bytes();
-        }
+        rows.read_into(lane, instance.as_chunks_mut().0, u64::to_le_bytes);
     }
 }
 

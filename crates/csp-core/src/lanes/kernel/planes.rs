@@ -13,7 +13,7 @@ pub type Slot = u16;
 pub const MAX_PLANES: usize = (Slot::MAX as usize + 1) / LANE_WORDS;
 
 /// A slab is this long whatever it holds, so that no slot needs a bounds check. Untouched pages cost nothing.
-pub const REACH: usize = (MAX_PLANES + 1) * LANE_WORDS;
+pub const REACH: usize = (MAX_PLANES + 4) * LANE_WORDS;
 
 /// Planes for every lane, as one slab after another. Narrow vectors take more slabs, each of which then fits a cache.
 pub struct Planes {

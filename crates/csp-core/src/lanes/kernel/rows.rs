@@ -1,5 +1,6 @@
 //! Lanes as rows of words, and the moves between lanes, lists and stacks.
 
+use std::convert::identity;
 use std::marker::PhantomData;
 
 use super::lane_set::{LaneList, LaneSet};
@@ -39,20 +40,48 @@ impl<'a, V: Vector> Rows<'a, V> {
         self.words[self.index(lane, word)] = value;
     }
 
+    /// Copies a lane's first words to `copy`, by fours so that one index serves several.
+    #[inline(always)]
+    pub fn read_into<T>(&self, lane: usize, copy: &mut [T], convert: impl Fn(u64) -> T) {
+        let (fours, rest) = copy.as_chunks_mut::<4>();
+        let mut start = self.index(lane, 0) as Slot;
+        for four in fours {
+            for (word, copy) in four.iter_mut().enumerate() {
+                *copy = convert(self.words[usize::from(start) + word * V::WORDS]);
+            }
+            start = start.wrapping_add(4 * V::WORDS as Slot);
+        }
+        for (word, copy) in rest.iter_mut().enumerate().take(3) {
+            *copy = convert(self.words[usize::from(start) + word * V::WORDS]);
+        }
+    }
+
+    /// The inverse of [`read_into`](Self::read_into).
+    #[inline(always)]
+    pub fn write_from<T: Copy>(&mut self, lane: usize, copy: &[T], convert: impl Fn(T) -> u64) {
+        let (fours, rest) = copy.as_chunks::<4>();
+        let mut start = self.index(lane, 0) as Slot;
+        for four in fours {
+            for (word, &copy) in four.iter().enumerate() {
+                self.words[usize::from(start) + word * V::WORDS] = convert(copy);
+            }
+            start = start.wrapping_add(4 * V::WORDS as Slot);
+        }
+        for (word, &copy) in rest.iter().enumerate().take(3) {
+            self.words[usize::from(start) + word * V::WORDS] = convert(copy);
+        }
+    }
+
     /// Copies a lane to row `row` of `list`.
     #[inline(always)]
     fn save(&self, lane: usize, list: &mut [u64], row: usize) {
-        for (word, saved) in list[row * self.length..][..self.length].iter_mut().enumerate() {
-            *saved = self.get(lane, word);
-        }
+        self.read_into(lane, &mut list[row * self.length..][..self.length], identity);
     }
 
     /// Copies row `row` of `list` to a lane.
     #[inline(always)]
     fn restore(&mut self, lane: usize, list: &[u64], row: usize) {
-        for (word, &saved) in list[row * self.length..][..self.length].iter().enumerate() {
-            self.set(lane, word, saved);
-        }
+        self.write_from(lane, &list[row * self.length..][..self.length], identity);
     }
 }
 
