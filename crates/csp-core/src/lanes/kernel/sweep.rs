@@ -164,7 +164,9 @@ fn filter_long<V: Vector>(slab: &mut Slab<V>, run: &GroupRun, free: &mut Vec<V>,
     }
 }
 
-/// Filters bands of `side` by `side` parts, at most `SIDE`, with `part` literals each; see [`crate::lanes::bands`].
+/// Filters [bands](crate::lanes::bands) of `side` by `side` parts with `part` literals each.
+///
+/// `SIDE` is the room for a side. If it is 3, so is `side`.
 #[inline(always)]
 fn filter_bands<V: Vector, const SIDE: usize>(
     slab: &mut Slab<V>,
@@ -176,11 +178,20 @@ fn filter_bands<V: Vector, const SIDE: usize>(
 ) {
     let (zero, length) = (slab.zero, side * part);
     let possible = &mut possible[..side * length];
+    // Only unrolled do the arrays stay in registers, and the compiler finds these loops too long to unroll by itself.
+    macro_rules! along_side {
+        (|$index:ident| $body:block) => {
+            if SIDE == 3 { along_side!(@unrolled $index $body 0 1 2) } else { for $index in 0..side $body }
+        };
+        (@unrolled $index:ident $body:block $($value:literal)*) => {{
+            $({ let $index: usize = $value; $body })*
+        }};
+    }
     for band in slots.chunks_exact(side * (1 + 2 * length)) {
         let mut claimed = [zero; SIDE];
         let mut parts = [[zero; SIDE]; SIDE];
         let mut row_is_wide = [zero; SIDE];
-        for row in 0..side {
+        along_side!(|row| {
             let (literals, watched) = band[row * (1 + 2 * length) + 1..][..2 * length].split_at(length);
             let possible = &mut possible[row * length..][..length];
             claimed[row] = drop_rivals(slab, literals, watched, possible, free);
@@ -188,11 +199,11 @@ fn filter_bands<V: Vector, const SIDE: usize>(
                 parts[row][column] = one_and_two(&possible[column * part..][..part], zero).0;
             }
             row_is_wide[row] = one_and_two(&parts[row][..side], zero).1;
-        }
+        });
         // A part that is the last of its row or column holds their true literal.
         let mut needed = [[zero; SIDE]; SIDE];
         let mut column_is_taken = [zero; SIDE];
-        for column in 0..side {
+        along_side!(|column| {
             let mut down = [zero; SIDE];
             for row in 0..side {
                 down[row] = parts[row][column];
@@ -204,8 +215,8 @@ fn filter_bands<V: Vector, const SIDE: usize>(
                 needed[row][column] = down[row];
             }
             column_is_taken[column] = one_and_two(&down[..side], zero).0;
-        }
-        for row in 0..side {
+        });
+        along_side!(|row| {
             let row_is_taken = one_and_two(&needed[row][..side], zero).0;
             let possible = &mut possible[row * length..][..length];
             for column in 0..side {
@@ -216,7 +227,7 @@ fn filter_bands<V: Vector, const SIDE: usize>(
             }
             let group = &band[row * (1 + 2 * length)..];
             conclude(slab, &group[1..], possible, claimed[row], Some(group[0]), findings);
-        }
+        });
     }
 }
 
