@@ -204,10 +204,17 @@ impl<'a> Writer<'a> {
         for (index, (status, codes)) in results.iter().enumerate() {
             let finding = Finding::from(status);
             if let (Some(offset), Some(codes), Status::Solved) = (digit_offset, codes, finding.status()) {
-                report.text.extend(codes.iter().map(|code| code.wrapping_add(offset)));
+                // Pieces of a fixed size compile to one vector operation each.
+                let (pieces, rest) = codes.as_chunks::<16>();
+                for piece in pieces {
+                    report.text.extend_from_slice(&piece.map(|code| code.wrapping_add(offset)));
+                }
+                rest.iter().for_each(|code| report.text.push(code.wrapping_add(offset)));
                 match finding {
                     Finding::Unique => report.text.extend_from_slice(b"\tunique\n"),
-                    _ => report.text.extend([b"\t", finding.word().as_bytes(), b"\n"].into_iter().flatten()),
+                    _ => ["\t", finding.word(), "\n"]
+                        .iter()
+                        .for_each(|part| report.text.extend_from_slice(part.as_bytes())),
                 }
             } else {
                 let decode = |codes: &[u8]| {

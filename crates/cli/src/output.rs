@@ -22,8 +22,21 @@ pub fn wants_colour() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
+/// Lets a pipe on standard output hold a whole batch of answers. Waiting for the reader to drain the usual 64 KiB costs a
+/// sixth of the time on a list of easy puzzles.
+#[cfg(target_os = "linux")]
+fn widen_pipe(bytes: usize) {
+    static WIDENED: std::sync::Once = std::sync::Once::new();
+    if bytes > 64 << 10 {
+        // This fails if the output is no pipe or the user's quota is used up, and neither matters.
+        WIDENED.call_once(|| _ = rustix::pipe::fcntl_setpipe_size(io::stdout(), 1 << 20));
+    }
+}
+
 /// Writes to standard output at once.
 pub fn print(bytes: &[u8]) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    widen_pipe(bytes.len());
     let mut stdout = AutoStream::always(io::stdout().lock());
     stdout.write_all(bytes)?;
     stdout.flush()

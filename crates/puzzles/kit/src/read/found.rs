@@ -73,6 +73,12 @@ impl Found {
         }
     }
 
+    /// Whether a full batch, or anything else, is waiting to be handed out.
+    #[inline]
+    pub fn has_items(&self) -> bool {
+        !self.ready.is_empty()
+    }
+
     /// Reports a puzzle that starts on `line` and has a model of its own.
     pub fn single(&mut self, line: u64, Instance { puzzle, givens }: Instance) {
         self.push(Item::Batch(Batch { puzzle, givens, lines: vec![line] }));

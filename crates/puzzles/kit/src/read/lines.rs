@@ -37,14 +37,28 @@ impl Lines {
         }
     }
 
-    /// The next line that is already in memory, with its number.
+    /// The text that is in memory, from the start of the next line.
     #[inline]
-    pub fn buffered(&mut self) -> Option<(u64, &[u8])> {
+    pub fn unread(&mut self) -> &[u8] {
         if self.after_return && self.start < self.end {
             self.after_return = false;
             self.start += usize::from(self.buffer[self.start] == b'\n');
             self.searched = self.start;
         }
+        &self.buffer[self.start..self.end]
+    }
+
+    /// Passes over whole lines of the [`unread`](Self::unread) text.
+    pub fn skip(&mut self, lines: u64, bytes: usize) {
+        self.number += lines;
+        self.start += bytes;
+        self.searched = self.searched.max(self.start);
+    }
+
+    /// The next line that is already in memory, with its number.
+    #[inline]
+    pub fn buffered(&mut self) -> Option<(u64, &[u8])> {
+        self.unread();
         let stop = match memchr::memchr2(b'\n', b'\r', &self.buffer[self.searched..self.end]) {
             Some(offset) => self.searched + offset,
             None if self.ended && self.start < self.end => self.end,

@@ -38,6 +38,14 @@ pub trait Reader: Send {
     /// Takes line `number`, from 1, without its line break. It is UTF-8 unless the file is in an older encoding.
     fn line(&mut self, number: u64, text: &[u8], found: &mut Found);
 
+    /// A short cut for long lists: takes line `number` from the start of `text`, which is not cut into lines, with as
+    /// many following lines as it likes. Returns how many lines and bytes it took, line breaks included.
+    ///
+    /// It must report what [`line`](Self::line) would have, and should stop once [`Found::has_items`].
+    fn lines(&mut self, _number: u64, _text: &[u8], _found: &mut Found) -> (u64, usize) {
+        (0, 0)
+    }
+
     /// The input has gone quiet: reports a puzzle that looks complete, rather than wait for what follows it.
     fn pause(&mut self, _found: &mut Found) {}
 

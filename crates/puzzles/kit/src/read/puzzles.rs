@@ -39,8 +39,11 @@ impl Iterator for Puzzles {
 
     fn next(&mut self) -> Option<Item> {
         let mut waited = Duration::ZERO;
-        while self.found.ready.is_empty() && !self.done {
-            if let Some((number, text)) = self.lines.buffered() {
+        while !self.found.has_items() && !self.done {
+            let (lines, bytes) = self.reader.lines(self.lines.number + 1, self.lines.unread(), &mut self.found);
+            if lines > 0 {
+                self.lines.skip(lines, bytes);
+            } else if let Some((number, text)) = self.lines.buffered() {
                 self.reader.line(number, text, &mut self.found);
             } else if self.lines.ended() {
                 self.reader.end(&mut self.found);

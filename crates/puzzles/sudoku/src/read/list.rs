@@ -38,6 +38,11 @@ impl Pattern {
         }
     }
 
+    /// Whether a line with a grid and nothing else fits.
+    pub fn is_bare(&self) -> bool {
+        self.offset == 0 && self.after.is_none() && !self.needs_blank
+    }
+
     /// The givens on `line`, if it fits.
     #[inline]
     pub fn read(&self, line: &[u8]) -> Option<[u8; 81]> {

@@ -155,6 +155,21 @@ impl Reader for SudokuReader {
         self.any_line(number, &String::from_utf8_lossy(text), found);
     }
 
+    fn lines(&mut self, number: u64, text: &[u8], found: &mut Found) -> (u64, usize) {
+        let (mut lines, mut rest) = (0, text);
+        if let (Some(pattern), Some((9, shape))) = (&self.list.pattern, &self.grids.last)
+            && pattern.is_bare()
+        {
+            while let Some((grid, [b'\n', next @ ..] | [b'\r', b'\n', next @ ..])) = rest.split_first_chunk()
+                && let Some(givens) = cells::plain(grid).filter(|_| !found.has_items())
+            {
+                found.shared(number + lines, shape, &givens);
+                (lines, rest) = (lines + 1, next);
+            }
+        }
+        (lines, text.len() - rest.len())
+    }
+
     fn pause(&mut self, found: &mut Found) {
         self.rows.pause(&mut self.grids, found);
     }
