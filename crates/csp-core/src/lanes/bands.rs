@@ -13,6 +13,9 @@ pub struct Band {
     pub columns: Vec<usize>,
     /// The size of the largest part.
     pub part: usize,
+    /// Earlier bands have the same columns and leave a true literal alone in its column. The rule for parts then clears
+    /// its row, so this band need not look for true literals.
+    pub follows: bool,
 }
 
 /// The literals that two groups share.
@@ -53,9 +56,22 @@ pub fn find(problem: &Problem, is_home: &[bool]) -> Vec<Band> {
         rows.iter().for_each(|&row| is_row[row] = true);
         let parts =
             rows.iter().flat_map(|&row| columns.iter().map(move |&column| shared(problem, row, column).count()));
-        bands.push(Band { part: parts.max().unwrap_or(0), rows, columns: columns.clone() });
+        bands.push(Band { part: parts.max().unwrap_or(0), rows, columns: columns.clone(), follows: false });
     }
-    bands
+    leaders_first(bands, problem.exact)
+}
+
+/// Picks bands with no column in common to lead, and lets those follow whose columns are all among theirs.
+fn leaders_first(bands: Vec<Band>, groups: usize) -> Vec<Band> {
+    let mut is_led = vec![false; groups];
+    let (mut ordered, mut others): (Vec<_>, Vec<_>) = bands.into_iter().partition(|band| {
+        let leads = band.columns.iter().all(|&column| !is_led[column]);
+        band.columns.iter().for_each(|&column| is_led[column] |= leads);
+        leads
+    });
+    others.iter_mut().for_each(|band| band.follows = band.columns.iter().all(|&column| is_led[column]));
+    ordered.append(&mut others);
+    ordered
 }
 
 /// Whether each literal of these groups is in exactly one row and one column.

@@ -29,6 +29,7 @@ pub struct GroupRun {
 pub struct BandRun {
     pub side: usize,
     pub part: usize,
+    pub follows: bool,
     pub slots: Vec<Slot>,
 }
 
@@ -213,10 +214,10 @@ impl Layout<'_> {
                         .map(|literal| literal.map_or(self.program.always, |literal| self.home_slot(literal))),
                 );
             }
-            let (side, part) = (band.rows.len(), band.part);
+            let (side, part, follows) = (band.rows.len(), band.part, band.follows);
             match self.program.bands.last_mut() {
-                Some(run) if (run.side, run.part) == (side, part) => run.slots.extend(slots),
-                _ => self.program.bands.push(BandRun { side, part, slots }),
+                Some(run) if (run.side, run.part, run.follows) == (side, part, follows) => run.slots.extend(slots),
+                _ => self.program.bands.push(BandRun { side, part, follows, slots }),
             }
         }
         let mut runs = Vec::new();

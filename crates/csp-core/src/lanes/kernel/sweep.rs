@@ -171,7 +171,7 @@ fn filter_long<V: Vector>(slab: &mut Slab<V>, run: &GroupRun, free: &mut Vec<V>,
 fn filter_bands<V: Vector, const SIDE: usize>(
     slab: &mut Slab<V>,
     slots: &[Slot],
-    (side, part): (usize, usize),
+    (side, part, follows): (usize, usize, bool),
     possible: &mut [V],
     free: &mut [V],
     findings: &mut Findings<V>,
@@ -194,7 +194,13 @@ fn filter_bands<V: Vector, const SIDE: usize>(
         along_side!(|row| {
             let (literals, watched) = band[row * (1 + 2 * length) + 1..][..2 * length].split_at(length);
             let possible = &mut possible[row * length..][..length];
-            claimed[row] = drop_rivals(slab, literals, watched, possible, free);
+            if follows {
+                for i in 0..length {
+                    possible[i] = slab.get(literals[i]);
+                }
+            } else {
+                claimed[row] = drop_rivals(slab, literals, watched, possible, free);
+            }
             for column in 0..side {
                 parts[row][column] = one_and_two(&possible[column * part..][..part], zero).0;
             }
@@ -217,12 +223,15 @@ fn filter_bands<V: Vector, const SIDE: usize>(
             column_is_taken[column] = one_and_two(&down[..side], zero).0;
         });
         along_side!(|row| {
-            let row_is_taken = one_and_two(&needed[row][..side], zero).0;
+            let (row_is_taken, is_taken_twice) = one_and_two(&needed[row][..side], zero);
+            if follows {
+                findings.failed = findings.failed | is_taken_twice;
+            }
             let possible = &mut possible[row * length..][..length];
             for column in 0..side {
-                let keep = needed[row][column] | !(row_is_taken | column_is_taken[column]);
+                let is_out = (row_is_taken | column_is_taken[column]) & !needed[row][column];
                 for literal in &mut possible[column * part..][..part] {
-                    *literal = *literal & keep;
+                    *literal = *literal & !is_out;
                 }
             }
             let group = &band[row * (1 + 2 * length)..];
@@ -249,13 +258,16 @@ fn run_groups<V: Vector>(slab: &mut Slab<V>, run: &GroupRun, scratch: &mut Vec<V
 #[inline(always)]
 fn run_bands<V: Vector>(slab: &mut Slab<V>, run: &BandRun, scratch: &mut Vec<V>, findings: &mut Findings<V>) {
     let zero = slab.zero;
-    match (run.side, run.part) {
+    match (run.side, run.part, run.follows) {
         // The largest shape with a side of three or more that fits the registers.
-        (3, 3) => filter_bands::<V, 3>(slab, &run.slots, (3, 3), &mut [zero; 27], &mut [zero; 9], findings),
-        (side, part) => {
+        (3, 3, false) => {
+            filter_bands::<V, 3>(slab, &run.slots, (3, 3, false), &mut [zero; 27], &mut [zero; 9], findings)
+        }
+        (3, 3, true) => filter_bands::<V, 3>(slab, &run.slots, (3, 3, true), &mut [zero; 27], &mut [], findings),
+        shape @ (side, part, _) => {
             scratch.resize((side + 1) * side * part, zero);
             let (free, possible) = scratch.split_at_mut(side * part);
-            filter_bands::<V, MAX_BAND_SIDE>(slab, &run.slots, (side, part), possible, free, findings);
+            filter_bands::<V, MAX_BAND_SIDE>(slab, &run.slots, shape, possible, free, findings);
         }
     }
 }
