@@ -159,10 +159,12 @@ pub(super) fn fault(cells: &[Cell], size: usize) -> Option<(usize, String)> {
 #[inline]
 pub(super) fn plain(text: &[u8; 81]) -> Option<[u8; 81]> {
     let mut givens = [0; 81];
-    let mut faults = 0;
     for (given, &byte) in givens.iter_mut().zip(text) {
         *given = if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
-        faults |= u8::from(*given > 9);
     }
-    (faults == 0).then_some(givens)
+    let mut largest = [givens[80]; 16];
+    for piece in givens.as_chunks::<16>().0 {
+        largest = std::array::from_fn(|i| largest[i].max(piece[i]));
+    }
+    (largest.map(|given| given.saturating_sub(9)) == [0; 16]).then_some(givens)
 }

@@ -161,7 +161,8 @@ impl Reader for SudokuReader {
             && pattern.is_bare()
         {
             while let Some((grid, [b'\n', next @ ..] | [b'\r', b'\n', next @ ..])) = rest.split_first_chunk()
-                && let Some(givens) = cells::plain(grid).filter(|_| !found.has_items())
+                && !found.has_items()
+                && let Some(givens) = cells::plain(grid)
             {
                 found.shared(number + lines, shape, &givens);
                 (lines, rest) = (lines + 1, next);
