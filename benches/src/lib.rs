@@ -1,5 +1,6 @@
-//! Three textbook programs, written plainly and without the framework: baselines for speed, and oracles for results.
+//! Textbook programs, written plainly and without the framework: baselines for speed, and oracles for results.
 
+pub mod dancing_links;
 pub mod queens_by_scan;
 pub mod queens_by_sets;
 pub mod sudoku_by_first_empty;

@@ -4,6 +4,7 @@
 #[expect(dead_code, reason = "only the example's two functions are under test")]
 mod leetcode;
 
+use csp_benches::dancing_links::count_exact_covers;
 use csp_benches::{queens_board, queens_by_scan, queens_by_sets, sudoku_by_first_empty};
 use csp_kit::prelude::*;
 use csp_queens::Queens;
@@ -49,4 +50,26 @@ fn the_textbook_search_fills_a_sudoku_as_the_textbook_does() {
         solvable += usize::from(is_solvable);
     }
     assert!((20..180).contains(&solvable), "{solvable} solvable");
+}
+
+#[test]
+fn exact_covers_are_counted_as_by_dancing_links() {
+    let (mut rng, mut total) = (fastrand::Rng::with_seed(3), 0);
+    for items in 12..28 {
+        let option = |_| {
+            let size = rng.usize(2..=4);
+            rng.choose_multiple(0..items, size)
+        };
+        let options: Vec<_> = (0..4 * items).map(option).collect();
+        let mut model = Model::new();
+        let chosen = model.bool_vars(options.len());
+        for item in 0..items {
+            let takers = options.iter().zip(&chosen).filter(|(option, _)| option.contains(&item));
+            model.post(exactly_one(takers.map(|(_, &is_chosen)| is_chosen)));
+        }
+        let expected = count_exact_covers(items, &options);
+        assert_eq!(model.solver().count(), Ok(Count::Exact(expected.into())));
+        total += expected;
+    }
+    assert!(total > 1000, "{total}");
 }
