@@ -126,7 +126,7 @@ impl Batcher {
             self.found_owners.extend(firsts.iter().map(|lane| self.search.owner(lane)));
             self.search.abandon(lasts, |owner| tallies[owner].solutions < quota.solutions);
             if round % ROUNDS_PER_CHECK == 0 {
-                if stopped() {
+                if stopped() || self.search.is_too_deep(&self.program) {
                     return self.search.owners_at_work().for_each(|owner| tallies[owner].unfinished = true);
                 }
                 self.search.retain(|owner| {

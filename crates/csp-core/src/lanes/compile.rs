@@ -13,6 +13,9 @@ use crate::model::{Atom, Claim, IntVar, Model, Posted, Rule, Solution};
 /// The most memberships of literals in groups. A sweep reads them all, while the trail engine reads only what changes.
 const MAX_MEMBERSHIPS: usize = 100_000;
 
+/// The most exactly-one groups. It bounds the depth of a search, which keeps a copy of its state for each level.
+const MAX_EXACT_GROUPS: usize = 2048;
+
 /// The most not-equal constraints, which keeps the search for cliques within milliseconds.
 const MAX_PAIRS: usize = 20_000;
 
@@ -58,7 +61,7 @@ impl Encoding {
             draft.add_all_different(&clique)?;
         }
         let encoding = draft.finish(explicit);
-        encoding.answers_decide_helpers(model).then_some(encoding)
+        (encoding.problem.exact <= MAX_EXACT_GROUPS && encoding.answers_decide_helpers(model)).then_some(encoding)
     }
 
     /// Whether every literal follows from those of the answer variables, so that solutions and answers are one to one.

@@ -12,6 +12,9 @@ const PATIENCE: usize = 8;
 /// With more splits than this for each failure, guesses are seldom wrong, and lanes branch without waiting to stall.
 const SPLITS_PER_FAILURE: u64 = 4;
 
+/// Room for a 16 by 16 Sudoku with a guess in every cell.
+const MAX_STACK_BYTES: usize = 72 << 20;
+
 /// The work done by a search.
 #[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
 pub struct Effort {
@@ -103,10 +106,11 @@ impl Tree {
     /// Returns the lanes that hold a solution after one more round, or `None` at the end.
     pub fn round(&mut self, program: &Program) -> Option<LaneSet> {
         let (planes, split, idle) = (&mut self.lanes.planes, self.lanes.split, !self.lanes.live);
-        kernel::copy_rows(program, planes, split, idle);
         let mut filled = idle.lowest(split.len());
+        let placed = split.lowest(filled.len());
+        kernel::copy_rows(program, planes, placed, filled);
         if filled == idle {
-            kernel::save_rows(program, planes, split & !split.lowest(idle.len()), &mut self.stack);
+            kernel::save_rows(program, planes, split & !placed, &mut self.stack);
         } else {
             let popped = (idle & !filled).lowest(self.stack.len() / program.row_length);
             let top = self.stack.len() - popped.len() * program.row_length;
@@ -178,6 +182,11 @@ impl Forest {
         let stolen = self.stacks.steal(program, planes, idle & !started, &mut self.owners);
         self.is_shared |= !stolen.is_empty();
         self.lanes.round(program, popped | started | stolen)
+    }
+
+    /// Whether the stacks have outgrown the memory that they may have.
+    pub fn is_too_deep(&self, program: &Program) -> bool {
+        self.stacks.words(program) * size_of::<u64>() > MAX_STACK_BYTES
     }
 
     pub fn owner(&self, lane: usize) -> usize {

@@ -120,7 +120,7 @@ pub fn restore_rows(program: &Program, planes: &mut Planes, lanes: LaneSet, list
         .for_each(|(row, lane)| rows.restore(lane, list, row)));
 }
 
-/// Copies the lowest lane of `from` to the lowest of `to`, and so on until either set ends.
+/// Copies each lane of `from` to one of `to`, which has as many.
 pub fn copy_rows(program: &Program, planes: &mut Planes, from: LaneSet, to: LaneSet) {
     let mut rooms = (LaneList::new(), LaneList::new());
     on_rows!(program, planes, |mut rows| {
@@ -169,6 +169,12 @@ impl Stacks {
         self.occupied
     }
 
+    /// The words that the stacks need, with room for one more row each.
+    #[inline(always)]
+    pub fn words(&self, program: &Program) -> usize {
+        (1 + self.tops.iter().fold(0, |deepest, &top| top.max(deepest)) as usize) * LANES * program.row_length
+    }
+
     /// Empties one lane's stack, and lets it start from depth 0 again.
     #[inline(always)]
     pub fn clear(&mut self, lane: usize) {
@@ -180,8 +186,7 @@ impl Stacks {
     pub fn push(&mut self, program: &Program, planes: &mut Planes, lanes: LaneSet) {
         let mut room = LaneList::new();
         on_vectors!(program.set, |zero| {
-            let depths = 1 + self.tops.iter().fold(0, |deepest, &top| top.max(deepest)) as usize;
-            self.list.resize(self.list.len().max(depths * LANES * program.row_length), 0);
+            self.list.resize(self.list.len().max(self.words(program)), 0);
             let (rows, list) = (Rows::of(zero, planes, program.row_length), &mut self.list[..]);
             for lane in lanes.list(&mut room).iter().map(|&lane| usize::from(lane) % LANES) {
                 rows.save(lane, list, self.tops[lane] as usize * LANES + lane);
