@@ -48,3 +48,10 @@ fn every_example_is_listed() {
         }
     }
 }
+
+#[test]
+fn the_code_of_the_tutorial_is_the_example() {
+    let blocks = include_str!("../../docs/own-puzzle.md").split("```rust\n").skip(1);
+    let code: Vec<&str> = blocks.filter_map(|block| block.split("```").next()).collect();
+    assert_eq!(code.join("\n"), include_str!("../binairo.rs").split_once("\n\n").unwrap().1);
+}

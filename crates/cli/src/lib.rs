@@ -32,3 +32,7 @@ pub fn run(name: &'static str, kinds: &[Kind]) -> ExitCode {
     let status = command::run(name, kinds).unwrap_or_else(|error| error.report());
     ExitCode::from(status.code())
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

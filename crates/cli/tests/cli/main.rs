@@ -5,6 +5,7 @@ mod explain;
 mod formats;
 mod generate;
 mod lists;
+mod manual;
 mod minizinc;
 mod minizinc_peers;
 mod verdicts;

@@ -9,6 +9,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
     Setting::value("box", "RxC", "The height and width of a box"),
     Setting::flag("diagonal", "Each long diagonal also holds every number"),
     Setting::value("regions", "MAP", "Jigsaw regions in place of boxes: a character for each cell, row by row"),
+    Setting::flag("jigsaw", "Each line is a puzzle followed by the map of its regions"),
 ];
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub(crate) struct Variant {
     /// The shape of every grid, if the options fix it.
     fixed: Option<Sudoku>,
     has_diagonals: bool,
+    /// Each puzzle comes with its own regions.
+    pub has_maps: bool,
 }
 
 impl Variant {
@@ -29,16 +32,17 @@ impl Variant {
                 let (height, width) = sides.ok_or_else(|| OptionError::new("box", "expected a shape such as 2x3"))?;
                 ("box", Some(Sudoku::with_boxes(height, width)))
             }
-            (None, Some(map), _) => {
-                ("regions", Some(Sudoku::jigsaw(&map.chars().filter(|c| c.is_alphanumeric()).collect::<Vec<_>>())))
-            }
+            (None, Some(map), _) => ("regions", Some(Sudoku::jigsaw(&labels(map)))),
             (None, None, size) => ("size", size.map(Sudoku::new)),
         };
         let fixed = shape.transpose().map_err(|error| OptionError::new(name, error.to_string()))?;
         if let Some((size, shape)) = size.zip(fixed.as_ref()).filter(|(size, shape)| shape.size() != *size) {
             return Err(OptionError::new(name, format!("this makes a grid of size {}, not {size}", shape.size())));
         }
-        Ok(Self { fixed, has_diagonals: options.flag("diagonal") })
+        if options.flag("jigsaw") && fixed.is_some() {
+            return Err(OptionError::new("jigsaw", format!("each map gives its grid's shape, so leave out --{name}")));
+        }
+        Ok(Self { fixed, has_diagonals: options.flag("diagonal"), has_maps: options.flag("jigsaw") })
     }
 
     /// The size of every grid, if the options fix it.
@@ -51,8 +55,20 @@ impl Variant {
         Ok(self.fixed.clone().map_or_else(|| Sudoku::new(size), Ok)?.diagonals(self.has_diagonals))
     }
 
+    /// The shape of a grid that comes with this map.
+    pub fn mapped(&self, map: &str) -> Result<Sudoku, ShapeError> {
+        Ok(Sudoku::jigsaw(&labels(map))?.diagonals(self.has_diagonals))
+    }
+
     /// The shape of new puzzles.
     pub fn blank(&self) -> Result<Sudoku, OptionError> {
+        if self.has_maps {
+            return Err(OptionError::new("jigsaw", "new puzzles need a map; give one with --regions"));
+        }
         self.shape(9).map_err(|error| OptionError::new("size", error.to_string()))
     }
+}
+
+fn labels(map: &str) -> Vec<char> {
+    map.chars().filter(|c| c.is_alphanumeric()).collect()
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use csp_kit::Puzzle;
 use csp_kit::read::{Found, ReadError};
+use csp_kit::{Instance, Puzzle};
 
 use super::cells::{self, Cell};
+use crate::MIN_SIZE;
 use crate::variant::Variant;
 
 pub(super) struct Grids {
@@ -18,8 +19,27 @@ impl Grids {
     /// Reports a grid. `lines` has the line that holds it, or the line of each row.
     pub fn report(&mut self, cells: &[Cell], lines: &[u64], found: &mut Found) {
         match self.shape(cells, lines) {
-            Ok(shape) => found.shared(lines[0], shape, &cells.iter().map(|cell| cell.value()).collect::<Vec<_>>()),
+            Ok(shape) => found.shared(lines[0], shape, &givens(cells)),
             Err(error) => found.invalid(error),
+        }
+    }
+
+    /// Reports a jigsaw puzzle from a line that has it and then its map.
+    pub fn report_with_map(&self, text: &str, line: u64, found: &mut Found) {
+        let mut words = cells::words(text).map(|word| word.1).filter(|word| word.len() >= MIN_SIZE * MIN_SIZE);
+        let mut read = || {
+            let (puzzle, map) =
+                words.next().zip(words.next()).ok_or("expected a puzzle and then its map of regions")?;
+            let (cells, shape) = (cells::spelled(puzzle), self.variant.mapped(map).map_err(|error| error.to_string())?);
+            if cells.len() != shape.size().pow(2) {
+                return Err(format!("{} cells, but the map has {}", cells.len(), shape.size().pow(2)));
+            }
+            cells::fault(&cells, shape.size()).map_or(Ok(()), |fault| Err(fault.1))?;
+            Ok(Instance::with_givens(shape, givens(&cells)))
+        };
+        match read() {
+            Ok(instance) => found.single(line, instance),
+            Err(cause) => found.invalid(ReadError::new(line, cause)),
         }
     }
 
@@ -41,4 +61,8 @@ impl Grids {
         };
         Ok(&self.last.insert((size, shape)).1)
     }
+}
+
+fn givens(cells: &[Cell]) -> Vec<u8> {
+    cells.iter().map(|cell| cell.value()).collect()
 }

@@ -5,6 +5,9 @@ use super::cells::{self, DELIMITERS};
 /// What a table's header may call the puzzle's column.
 const PUZZLE_HEADINGS: [&str; 6] = ["puzzle", "quiz", "quizze", "question", "problem", "given"];
 
+/// No table has more grids in a row. The bound keeps a line of very many from taking quadratic time.
+const MAX_GRID_COLUMNS: usize = 16;
+
 /// What the lines so far have shown about where the puzzle stands on a line.
 #[derive(Default)]
 pub(super) struct List {
@@ -59,7 +62,7 @@ fn column_after(before: &str) -> usize {
     before.split('"').step_by(2).map(|outside| outside.matches(DELIMITERS).count()).sum()
 }
 
-fn has_blank(word: &str) -> bool {
+pub(super) fn has_blank(word: &str) -> bool {
     cells::spelled(word).iter().any(|cell| cell.value() == 0)
 }
 
@@ -98,8 +101,11 @@ impl List {
         // Leading tabs are indentation until a table says otherwise.
         let indent = if self.is_table() { 0 } else { text.len() - text.trim_start().len() };
         let column_of = |grid: &(usize, &str)| column_after(&text[indent..grid.0]);
-        let in_column: Vec<_> =
-            grids.iter().filter(|grid| self.column.is_none_or(|column| column == column_of(grid))).collect();
+        let in_column: Vec<_> = grids
+            .iter()
+            .take(MAX_GRID_COLUMNS)
+            .filter(|grid| self.column.is_none_or(|column| column == column_of(grid)))
+            .collect();
         let Some(&grid) = in_column.iter().find(|grid| has_blank(grid.1)).or(in_column.first()) else {
             return Err(format!("no grid in column {}, where the other puzzles are", self.column.unwrap_or(0) + 1));
         };

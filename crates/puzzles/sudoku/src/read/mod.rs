@@ -13,7 +13,7 @@ mod tests;
 use csp_kit::read::{Found, ReadError, Reader};
 
 use self::grids::Grids;
-use self::list::{List, is_markup};
+use self::list::{List, has_blank, is_markup};
 use self::rows::{Row, Rows};
 use crate::variant::Variant;
 use crate::{MAX_SIZE, MIN_SIZE};
@@ -33,6 +33,9 @@ pub(crate) struct SudokuReader {
     in_list: bool,
     /// The letters of the last title, which may come again with another number.
     title: String,
+    /// The letters of the markup round the last grid. The same round no grid is a damaged puzzle.
+    markup: String,
+    has_warned: bool,
 }
 
 impl SudokuReader {
@@ -45,6 +48,8 @@ impl SudokuReader {
             in_solution: false,
             in_list: false,
             title: String::new(),
+            markup: String::new(),
+            has_warned: false,
         }
     }
 
@@ -55,6 +60,12 @@ impl SudokuReader {
             return;
         }
         let text = if is_markup(text) { text } else { text.split(" #").next().unwrap_or(text) };
+        if self.grids.variant.has_maps {
+            if text.contains(|c: char| c.is_ascii_digit() || c == '.') {
+                self.grids.report_with_map(text, number, found);
+            }
+            return;
+        }
         let is_small_grid = |word: &str| word.len() == 16 && word.bytes().all(|byte| b".01234".contains(&byte));
         let among_others = text.contains([',', ';', '\t', '"']);
         let grids: Vec<_> = cells::words(text)
@@ -73,6 +84,17 @@ impl SudokuReader {
     fn whole_grids(&mut self, number: u64, text: &str, grids: &[(usize, &str)], found: &mut Found) {
         self.rows.end_grid(&mut self.grids, found);
         self.in_list = true;
+        if is_markup(text) {
+            self.markup = letters(text);
+        } else if !self.has_warned
+            && grids.iter().filter(|grid| has_blank(grid.1) && cells::side_of(grid.1.len()).is_some()).count() > 1
+        {
+            self.has_warned = true;
+            found.warn(ReadError::new(
+                number,
+                "only the first of several puzzles on a line is read; a map needs --jigsaw",
+            ));
+        }
         match self.list.pick(text, grids) {
             Ok(puzzles) => puzzles.iter().for_each(|word| self.grids.report(&cells::spelled(word), &[number], found)),
             Err(cause) => found.invalid(ReadError::new(number, cause)),
@@ -128,9 +150,11 @@ impl SudokuReader {
 
     fn title(&mut self, number: u64, text: &str, found: &mut Found) {
         self.rows.end_grid(&mut self.grids, found);
-        let letters: String = text.chars().filter(|c| c.is_alphabetic()).collect();
+        let letters = letters(text);
         let repeats_title = !letters.is_empty() && letters == self.title;
-        if self.in_list && !repeats_title && !is_markup(text) && !text.trim_end().ends_with(':') {
+        if !letters.is_empty() && letters == self.markup {
+            found.invalid(ReadError::new(number, "no grid where the lines before have one"));
+        } else if self.in_list && !repeats_title && !is_markup(text) && !text.trim_end().ends_with(':') {
             let start: String = text.trim().chars().take(30).collect();
             found.invalid(ReadError::new(number, format!("{start:?} is not a grid; a comment starts with #")));
         } else {
@@ -138,6 +162,10 @@ impl SudokuReader {
             self.list.header(text);
         }
     }
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphabetic()).collect()
 }
 
 /// Whether a line without letters or digits is drawn between boxes, such as `---+---+---` or `*-----*`.

@@ -13,7 +13,8 @@ fn read_with(text: impl Into<Vec<u8>>, options: &Options) -> Vec<String> {
         .flat_map(|item| match item {
             Item::Batch(batch) => batch.instances().map(|it| it.givens.iter().map(spell).collect()).collect(),
             Item::Invalid(error) => vec![error.to_string()],
-            Item::Warning(_) | Item::Waiting => vec![],
+            Item::Warning(warning) => vec![format!("warning on line {}", warning.line)],
+            Item::Waiting => vec![],
         })
         .collect()
 }
@@ -186,4 +187,21 @@ fn options_fix_the_shape() {
     for (name, value) in [("size", "3"), ("size", "7"), ("box", "9"), ("box", "6x6"), ("regions", "aaaabbbbccccdddc")] {
         assert!(crate::KIND.reader(&with(name, value)).is_err(), "{name} {value}");
     }
+}
+
+#[test]
+fn nothing_is_skipped_in_silence() {
+    assert_eq!(read(format!("{A} {B}\n{B} {A}\n")), ["warning on line 1", A, B]);
+    let results = read(format!("<list>\n<game data='{A}'/>\n<game data='4.2'/>\n<game data='{B}'/>\n</list>"));
+    assert_eq!(results, [A, "line 3: no grid where the lines before have one", B]);
+}
+
+#[test]
+fn a_jigsaw_comes_with_its_map() {
+    let text = "puzzle,map\n1..............2,aaaabbbbcccdcddd\n1..............2\n1..............2 0000111122232332";
+    let faults = [
+        "line 3: expected a puzzle and then its map of regions",
+        "line 4: the region that starts at r3c1 has 5 cells, not 4",
+    ];
+    assert_eq!(read_with(text, &Options::default().with("jigsaw", "")), ["1..............2", faults[0], faults[1]]);
 }
