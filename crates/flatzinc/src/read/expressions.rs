@@ -8,7 +8,8 @@ use crate::Error;
 use crate::program::{Annotation, Span, Value};
 
 /// Annotations of variables and constraints that call for neither action nor a warning.
-const HARMLESS: [&str; 14] = [
+const HARMLESS: &[&str] = &[
+    "add_to_output",
     "var_is_introduced",
     "is_defined_var",
     "defines_var",
@@ -17,13 +18,13 @@ const HARMLESS: [&str; 14] = [
     "value_propagation",
     "domain_change_constraint",
     "is_reverse_map",
-    "promise_total",
     "maybe_partial",
     "no_cse",
     "doc_comment",
     "expression_name",
     "constraint_name",
 ];
+const HARMLESS_PREFIXES: [&str; 3] = ["mzn_", "ctx_", "promise_"];
 /// More warnings than this would tell a user nothing.
 const MAX_UNKNOWN_ANNOTATIONS: usize = 20;
 
@@ -139,7 +140,8 @@ impl<'t> Reader<'t> {
                 "output_var" => marks.output = Some(Vec::new()),
                 "output_array" => marks.output = Some(self.index_sets()?),
                 "domain" | "domain_propagation" => marks.wants_holes = true,
-                name if HARMLESS.contains(&name) || name.starts_with("mzn_") || name.starts_with("ctx_") => {}
+                name if HARMLESS.contains(&name) || HARMLESS_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) => {
+                }
                 name => {
                     let unknown = &mut self.program.unknown_annotations;
                     if unknown.len() < MAX_UNKNOWN_ANNOTATIONS && !unknown.contains(&name) {

@@ -46,7 +46,7 @@ impl Problem<'_> {
                 self.add(Constraint::Equivalent(literal, !other));
             }
         }
-        Ok(())
+        self.settle()
     }
 
     /// The locks on each root, by direction.

@@ -1,11 +1,12 @@
 //! Finds constraints that say the same, and common subexpressions.
 
 use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 
 use csp_core::Relation;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Constraint, Linear, Literal, Problem, REMOVED};
+use super::{Constraint, Failure, Linear, Problem, REMOVED};
 use crate::predicates::Control;
 
 /// The comparison that a linear constraint makes, written one way for it and its opposite, and which of those it is.
@@ -26,7 +27,7 @@ fn statement(linear: &Linear) -> (Linear, bool) {
 }
 
 impl Problem<'_> {
-    pub(super) fn merge_duplicates(&mut self) {
+    pub(super) fn merge_duplicates(&mut self) -> Result<(), Failure> {
         let mut constraints = std::mem::take(&mut self.constraints);
         let mut redundant = self.merge_comparisons(&constraints);
         let mut results = FxHashMap::default();
@@ -56,27 +57,32 @@ impl Problem<'_> {
         redundant.into_iter().for_each(|index| constraints[index].1 = REMOVED);
         self.constraints = constraints;
         self.sweep();
+        self.settle()
     }
 
     /// Once a literal stands for a comparison, other constraints use it. Returns those that have been replaced.
     fn merge_comparisons(&mut self, constraints: &[(u64, Constraint)]) -> Vec<usize> {
-        let (mut truths, mut replaced) = (FxHashMap::<Linear, Literal>::default(), Vec::new());
+        let linear_at = |index: usize| match &constraints[index].1 {
+            Constraint::Linear(linear) => Some(linear),
+            _ => None,
+        };
+        // Statements are large, so the table has only their hashes and where they are.
+        let (mut decided, mut replaced) = (FxHashMap::<u64, usize>::default(), Vec::new());
         for takes_decided in [true, false] {
-            for (index, (_, constraint)) in constraints.iter().enumerate() {
-                let Constraint::Linear(linear) = constraint else { continue };
-                if is_decided(linear) != takes_decided {
+            for index in 0..constraints.len() {
+                let Some(linear) = linear_at(index).filter(|linear| is_decided(linear) == takes_decided) else {
                     continue;
-                }
-                let (statement, is_opposite) = statement(linear);
-                match truths.entry(statement) {
-                    Entry::Occupied(truth) => {
-                        self.tie(truth.get().signed(!is_opposite), linear.control);
-                        replaced.push(index);
-                    }
-                    Entry::Vacant(entry) if takes_decided => {
-                        entry.insert(linear.control.condition.signed(!is_opposite));
-                    }
-                    Entry::Vacant(_) => {}
+                };
+                let (own, is_opposite) = statement(linear);
+                let hash = FxBuildHasher.hash_one(&own);
+                if let Some(first) = decided.get(&hash).and_then(|&first| linear_at(first))
+                    && let (other, is_first_opposite) = statement(first)
+                    && other == own
+                {
+                    self.tie(first.control.condition.signed(is_opposite == is_first_opposite), linear.control);
+                    replaced.push(index);
+                } else if takes_decided {
+                    decided.insert(hash, index);
                 }
             }
         }

@@ -185,12 +185,6 @@ impl Problem<'_> {
             self.equal(first, z);
             return Ok(false);
         }
-        if z.is_constant() {
-            for place in places {
-                self.clause([!index.equals(place as i128), items[place].equals(z.offset.into())]);
-            }
-            return Ok(false);
-        }
         let bounds = places.iter().map(|&place| self.bounds(items[place]));
         let (min, max) = bounds.fold((INFINITE, -INFINITE), |(min, max), (a, b)| (min.min(a), max.max(b)));
         self.narrow(z, min, max).map(|()| true)

@@ -46,12 +46,14 @@ impl Linear {
         }
     }
 
-    /// The two implications that a reified constraint consists of.
-    pub fn halves(mut self) -> [Self; 2] {
-        self.control.is_reified = false;
-        let mut opposite = Self { control: Control::only_if(!self.control.condition), ..self.clone() };
-        opposite.negate();
-        [self, opposite]
+    /// This constraint as one implication, or two if it is reified.
+    pub fn implications(&self) -> impl Iterator<Item = Self> + use<> {
+        let opposite = self.control.is_reified.then(|| {
+            let mut opposite = Self { control: Control::only_if(!self.control.condition), ..self.clone() };
+            opposite.negate();
+            opposite
+        });
+        std::iter::once(Self { control: Control::only_if(self.control.condition), ..self.clone() }).chain(opposite)
     }
 }
 
@@ -248,7 +250,7 @@ impl Problem<'_> {
             _ => return Ok(false),
         };
         if control.is_reified {
-            linear.clone().halves().into_iter().for_each(|half| self.add(Constraint::Linear(half)));
+            linear.implications().for_each(|half| self.add(Constraint::Linear(half)));
             return Ok(true);
         }
         // For each value of `x`: the literal that it has that value, and what is then left for the other term.

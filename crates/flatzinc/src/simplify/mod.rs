@@ -4,9 +4,11 @@
 //! several at once. Every step keeps the set of solutions, as far as the variables that a user can see go.
 
 mod cliques;
+mod comparisons;
 mod dominance;
 mod duplicates;
 mod functions;
+mod indices;
 mod linear;
 mod logic;
 mod reach;
@@ -16,6 +18,7 @@ mod variables;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::functions::{Function, Operation};
+pub(crate) use self::indices::Pick;
 pub(crate) use self::linear::Linear;
 use self::logic::Literals;
 pub(crate) use self::terms::{Literal, Test, View};
@@ -52,6 +55,7 @@ pub(crate) enum Constraint {
     Linear(Linear),
     Function(Function),
     AllDifferent(Vec<View>),
+    Pick(Box<Pick>),
     /// An index into the program's calls.
     Global(usize),
 }
@@ -74,6 +78,9 @@ impl Constraint {
                 function.arguments.iter().for_each(|view| visit(view.var));
             }
             Self::AllDifferent(views) => views.iter().for_each(|view| visit(view.var)),
+            Self::Pick(pick) => {
+                pick.parts.iter().map(|part| part.1).chain(pick.items.iter().map(|item| item.var)).for_each(visit);
+            }
             Self::Global(call) => {
                 let values = program[program.calls[*call].arguments].iter().flat_map(|value| program.elements(value));
                 values.filter_map(|value| value.var()).for_each(visit);
@@ -110,17 +117,18 @@ impl<'p> Problem<'p> {
         let mut problem = Self::stated(program)?;
         problem.enforce(cutoff)?;
         problem.settle()?;
+        problem.gather_cliques();
+        problem.merge_duplicates()?;
+        problem.link_comparisons()?;
         for _ in 0..MAX_ROUNDS {
             let before = problem.clock;
-            problem.merge_duplicates();
-            problem.settle()?;
+            problem.merge_duplicates()?;
             problem.use_dominance(visible)?;
-            problem.settle()?;
             if problem.clock == before {
                 break;
             }
         }
-        problem.gather_cliques();
+        problem.gather_picks(visible);
         Ok(problem)
     }
 
@@ -183,7 +191,7 @@ impl<'p> Problem<'p> {
             Constraint::Linear(linear) => self.rewrite_linear(linear),
             Constraint::Function(function) => self.rewrite_function(function),
             Constraint::AllDifferent(views) => self.rewrite_all_different(views),
-            global @ Constraint::Global(_) => Ok(Some(global)),
+            opaque @ (Constraint::Pick(_) | Constraint::Global(_)) => Ok(Some(opaque)),
         }
     }
 

@@ -2,14 +2,18 @@
 
 use csp_core::prelude::{self as core, Atom, Domain, Expr, IntVar, Model};
 use csp_core::{MAX_VALUE, ModelError, Relation, Rule};
+use smallvec::SmallVec;
 
 use crate::Error;
 use crate::predicates::{Arguments, Meaning};
 use crate::program::{UNBOUNDED, Var};
-use crate::simplify::{Constraint, Function, Linear, Literal, Operation, Problem, Test, View};
+use crate::simplify::{Constraint, Function, Linear, Literal, Operation, Pick, Problem, Test, View};
 
 /// The furthest that a domain is cut off. It leaves room for the offsets of views.
 pub(crate) const WIDEST_REACH: i64 = 1 << 61;
+
+/// Up to this many values, clauses beat a propagator for a conditional equality: by up to 3 times on the benchmarks.
+const MAX_CLAUSAL_VALUES: u64 = 16;
 
 /// A variable whose domain was cut off, and where.
 #[derive(Clone, Copy)]
@@ -91,9 +95,14 @@ impl<'p> Builder<'p> {
                 Constraint::Equivalent(a, b) => self.atom(a).iff(self.atom(b)),
                 Constraint::AtMostOne(literals) => core::at_most_one(self.atoms(literals)),
                 Constraint::ExactlyOne(literals) => core::exactly_one(self.atoms(literals)),
+                Constraint::Linear(linear) if self.post_by_values(&linear) => continue,
                 Constraint::Linear(linear) => self.linear(&linear),
                 Constraint::Function(function) => self.function(&function),
                 Constraint::AllDifferent(items) => core::all_different(self.vars(items)),
+                Constraint::Pick(pick) => {
+                    self.post_pick(&pick);
+                    continue;
+                }
                 Constraint::Global(index) => {
                     self.post_global(index)?;
                     continue;
@@ -104,6 +113,25 @@ impl<'p> Builder<'p> {
         Ok(self.model.validate()?)
     }
 
+    /// Posts a clause for each combination of values of the parts.
+    fn post_pick(&mut self, Pick { parts, offset, places, items, value }: &Pick) {
+        let mut cases = vec![(SmallVec::<[Atom; 3]>::new(), *offset)];
+        for &(weight, var) in parts {
+            let x = self.var(View::of(var));
+            let domain = self.model.domain(x);
+            let extend = |(unless, place): &(SmallVec<_>, i128), value: i64| {
+                let place = place.saturating_add(i128::from(weight) * i128::from(value));
+                (unless.iter().copied().chain([x.ne(value)]).collect(), place)
+            };
+            cases = cases.iter().flat_map(|case| domain.values().map(move |value| extend(case, value))).collect();
+        }
+        for (unless, place) in cases {
+            let place = i64::try_from(place).ok().filter(|&place| places.contains(place));
+            let picked = place.map_or(Atom::FALSE, |place| self.atom(items[place as usize].equals((*value).into())));
+            self.model.post(Rule::Clause([&unless[..], &[picked]].concat()));
+        }
+    }
+
     fn post_global(&mut self, index: usize) -> Result<(), Error> {
         let program = self.problem.program;
         let call = &program.calls[index];
@@ -112,6 +140,34 @@ impl<'p> Builder<'p> {
         let constraint = state(self, Arguments { program, call });
         self.model.post(constraint);
         self.model.validate().map_err(|error| program.error_at(call, error.to_string()))
+    }
+
+    /// Posts a conditional `x = y` or `x ≠ y` as clauses for each value, if there are few. Returns whether it did.
+    fn post_by_values(&mut self, linear: &Linear) -> bool {
+        let (&[(a @ (1 | -1), x), (b @ (1 | -1), y)], Ok(bound)) = (&linear.terms[..], i32::try_from(linear.bound))
+        else {
+            return false;
+        };
+        let is_small = |var| self.problem.domain(var).size() <= MAX_CLAUSAL_VALUES;
+        if linear.relation == Relation::AtMost
+            || linear.control.condition == Literal::TRUE
+            || !is_small(x)
+            || !is_small(y)
+        {
+            return false;
+        }
+        let x = self.var(View { var: x, is_negated: a < 0, offset: 0 });
+        let y = self.var(View { var: y, is_negated: b > 0, offset: bound.into() });
+        for half in linear.implications() {
+            let (unless, is_equal) = (!self.atom(half.control.condition), half.relation == Relation::Equal);
+            for (x, y) in [(x, y), (y, x)].into_iter().take(if is_equal { 2 } else { 1 }) {
+                for value in self.model.domain(x).values() {
+                    let then = if is_equal { y.eq(value) } else { y.ne(value) };
+                    self.model.post(Rule::Clause(vec![unless, x.ne(value), then]));
+                }
+            }
+        }
+        true
     }
 
     fn linear(&mut self, linear: &Linear) -> core::Constraint {

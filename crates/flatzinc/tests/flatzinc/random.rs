@@ -14,6 +14,15 @@ enum Term {
     Constant(i64),
 }
 
+impl Term {
+    fn value(self, assignment: &[i64]) -> i64 {
+        match self {
+            Self::Var(var) => assignment[var],
+            Self::Constant(value) => value,
+        }
+    }
+}
+
 /// A program as it grows, and the assignments that still satisfy it.
 struct Draft {
     rng: Rng,
@@ -86,10 +95,7 @@ impl Draft {
     fn constrain(&mut self, (name, signature, holds): Meaning, suffix: &str) {
         let arguments = self.arguments(&format!("{signature}{}", if suffix.is_empty() { "" } else { "b" }));
         let is_met = |assignment: &&Vec<i64>| {
-            let value = |term: &Term| match *term {
-                Term::Var(var) => assignment[var],
-                Term::Constant(value) => value,
-            };
+            let value = |term: &Term| term.value(assignment);
             let values: Vec<Vec<i64>> = arguments.iter().map(|(_, terms)| terms.iter().map(value).collect()).collect();
             match suffix {
                 "_reif" => holds(&values) == (values[values.len() - 1] == [1]),
@@ -104,6 +110,22 @@ impl Draft {
             self.constraints.push(format!("constraint {name}{suffix}({}){mark};\n", arguments.join(", ")));
             self.assignments = left;
         }
+    }
+
+    /// Adds `array[x, y] = constant` as MiniZinc writes it, with a variable for the place that nothing else uses.
+    fn constrain_matrix(&mut self, name: &str) {
+        let [x, y] = [(); 2].map(|()| self.rng.usize(..self.integers));
+        let (width, shift, wanted) = (self.rng.i64(-2..=3), self.rng.i64(1..=6), self.rng.i64(0..=1));
+        let items: Vec<Term> = (0..9).map(|_| self.term(b'v')).collect();
+        self.declarations += &format!("var int: {name};\n");
+        self.constraints.extend([
+            format!("constraint int_lin_eq([{width},1,-1], [x{x},x{y},{name}], {}) :: domain;\n", -shift),
+            format!("constraint array_var_int_element({name}, {}, {wanted});\n", written(b'V', &items)),
+        ]);
+        self.assignments.retain(|values| {
+            let item = items.get((width * values[x] + values[y] + shift - 1) as usize);
+            item.is_some_and(|item| item.value(values) == wanted)
+        });
     }
 
     fn search(&mut self) -> String {
@@ -149,6 +171,11 @@ fn check(seed: u64) {
         _ => (*rng.choice(LOGICAL).unwrap(), rng.choice(["", "_reif", "_imp"]).unwrap()),
     };
     let kinds: Vec<_> = (0..draft.rng.usize(1..=6)).map(|_| kind(&mut draft.rng)).collect();
+    match draft.rng.u8(..8) {
+        0 => draft.constrain_matrix("place"),
+        1 => draft.constrain(OTHERS[OTHERS.len() - 1], ""),
+        _ => {}
+    }
     for _ in 0..draft.rng.usize(1..=14) {
         let &(meaning, suffix) = draft.rng.choice(&kinds).unwrap();
         draft.constrain(meaning, suffix);

@@ -67,6 +67,19 @@ fn duplicates_and_common_subexpressions_are_shared() {
 }
 
 #[test]
+fn opposite_orders_of_distinct_variables_share_a_flag() {
+    let orders = ["int_lt_reif(x, y, p)", "int_lt_reif(y, x, q)", "fzn_all_different_int([x, y, z])"];
+    assert_shape(&orders, 4, "AllDifferent LessEqual? LessEqual?");
+}
+
+#[test]
+fn a_fixed_cell_of_a_matrix_needs_no_index() {
+    let place = "int_lin_eq([2, 1, -1], [x, y, t], -1) :: domain";
+    let cell = [place, "array_var_int_element(t, [z, 7, 7, 7], 7)", "int_le(x, 1)", "int_le(y, 1)"];
+    assert_shape(&cell, 3, "Clause");
+}
+
+#[test]
 fn cliques_of_not_equals_become_all_different() {
     let queens: String = (0..12).map(|row| format!("var 1..12: q{row} :: output_var;")).collect();
     let pairs = (0..12).flat_map(|a| (a + 1..12).flat_map(move |b| [0, a - b, b - a].map(|gap| (a, b, gap))));
