@@ -1,8 +1,10 @@
 //! Named groups of constraints, which explanations speak of and can switch off.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::{Ambient, Atom, Constraint, Model};
+use super::{Ambient, Atom, Constraint, Model, all};
 
 /// A clue of a model; see [`Model::clue`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,6 +21,13 @@ impl ClueId {
 pub(super) struct Clue {
     name: String,
     is_rule: bool,
+}
+
+/// Rules that follow from some clues; see [`Model::implied`].
+#[derive(Clone)]
+pub(super) struct Consequence {
+    rules: Range<usize>,
+    clues: Vec<ClueId>,
 }
 
 /// A model in which each clue holds only if its selector does. Assume selectors to switch clues on.
@@ -40,6 +49,15 @@ impl Model {
     /// Explanations cite a rule, but never suggest removing one.
     pub fn rule(&mut self, name: impl Into<String>, constraint: impl Into<Constraint>) -> ClueId {
         self.post_named(Clue { name: name.into(), is_rule: true }, constraint.into())
+    }
+
+    /// Posts a constraint that follows from some clues and rules, to speed up the search.
+    ///
+    /// In the [`relaxed`](Self::relaxed) copy it holds only where they all do, so explanations cite them instead.
+    pub fn implied(&mut self, because: impl IntoIterator<Item = ClueId>, constraint: impl Into<Constraint>) {
+        let first = self.rules.len();
+        self.post(constraint);
+        self.consequences.push(Consequence { rules: first..self.rules.len(), clues: because.into_iter().collect() });
     }
 
     fn post_named(&mut self, named: Clue, constraint: Constraint) -> ClueId {
@@ -70,13 +88,18 @@ impl Model {
         model.symmetries.clear();
         let selectors = model.define(|model| model.bool_vars(self.clues.len()));
         let mut joint_conditions = FxHashMap::default();
-        for (index, posted) in self.rules.iter().enumerate() {
-            let Some(clue) = posted.clue else { continue };
-            let selector = selectors[clue.index()];
-            let condition = posted.condition.map_or(selector, |own| {
+        let mut switch = |model: &mut Self, index: usize, selector: Atom| {
+            let condition = model.rules[index].condition.map_or(selector, |own| {
                 *joint_conditions.entry((selector, own)).or_insert_with(|| model.reify(selector & own))
             });
             model.rules[index].condition = Some(condition);
+        };
+        for (index, posted) in self.rules.iter().enumerate() {
+            posted.clue.into_iter().for_each(|clue| switch(&mut model, index, selectors[clue.index()]));
+        }
+        for Consequence { rules, clues } in &self.consequences {
+            let selector = model.reify(all(clues.iter().map(|clue| selectors[clue.index()])));
+            rules.clone().for_each(|index| switch(&mut model, index, selector));
         }
         Relaxed { model, selectors }
     }
