@@ -17,7 +17,20 @@ use std::process::ExitCode;
 use csp_kit::Kind;
 
 /// The kinds that `csp` comes with.
-pub const KINDS: &[Kind] = &[csp_queens::KIND, csp_sudoku::KIND, csp_flatzinc::KIND];
+pub const KINDS: &[Kind] = &[
+    csp_queens::KIND,
+    csp_sudoku::KIND,
+    csp_latin::killer::KIND,
+    csp_latin::kenken::KIND,
+    csp_latin::futoshiki::KIND,
+    csp_latin::skyscrapers::KIND,
+    csp_shading::nonogram::KIND,
+    csp_graphs::slitherlink::KIND,
+    csp_graphs::hashi::KIND,
+    csp_shading::starbattle::KIND,
+    csp_graphs::colouring::KIND,
+    csp_flatzinc::KIND,
+];
 
 /// Runs the command line of a program called `name` on this process's arguments, and returns its exit status.
 ///

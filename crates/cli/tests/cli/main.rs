@@ -4,6 +4,7 @@ mod experiments;
 mod explain;
 mod formats;
 mod generate;
+mod kinds;
 mod lists;
 mod manual;
 mod minizinc;

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-/// Vertices, numbered from 1 in the picture, and the edges between them.
+/// Vertices and the edges between them.
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
     /// Each vertex's colour, from 1, where it has one.
     pub colours: Vec<Option<usize>>,
+    /// Each vertex's name.
+    pub names: Vec<String>,
     /// Pairs of positions in `colours`.
     pub edges: Vec<(usize, usize)>,
 }
@@ -15,9 +17,9 @@ impl Graph {
     /// The vertices of each colour, which a terminal shows better than it would the edges.
     pub(super) fn legend(&self) -> String {
         let mut classes: BTreeMap<usize, Vec<String>> = BTreeMap::new();
-        for (vertex, colour) in self.colours.iter().enumerate() {
+        for (name, colour) in self.names.iter().zip(&self.colours) {
             if let Some(colour) = colour {
-                classes.entry(*colour).or_default().push((vertex + 1).to_string());
+                classes.entry(*colour).or_default().push(name.replace(char::is_control, "?"));
             }
         }
         let heading = format!("{} vertices, {} edges\n", self.colours.len(), self.edges.len());

@@ -140,7 +140,7 @@ fn graph(graph: &Graph) -> Picture {
         // Steps of the golden angle keep any number of hues apart.
         let fill = colour.map_or("white".into(), |colour| format!("hsl({}, 75%, 76%)", colour * 1375 / 10 % 360));
         picture.circle(at(vertex), VERTEX, &fill);
-        picture.text(at(vertex), 11.0, BLACK, "", &(vertex + 1).to_string());
+        picture.text(at(vertex), 11.0, BLACK, "", &graph.names[vertex]);
     }
     picture
 }

@@ -131,7 +131,16 @@ impl<'a> Layout<'a> {
             board.places().any(|place| SIDES.iter().any(|&side| test(board.border(place, side))))
         };
         let has_cages = has(|border| border.cage);
-        let spacious = board.lattice != Lattice::Lines || has_cages || has(|border| border.smaller.is_some());
+        // Walls that stop short of the frame would leave the squares unevenly spaced.
+        let wall = |place, side| board.border(place, side).wall;
+        let is_uneven = |place @ (row, column): Place| {
+            wall(place, Side::Left) != wall((0, column), Side::Left)
+                || wall(place, Side::Top) != wall((row, 0), Side::Top)
+        };
+        let spacious = board.lattice != Lattice::Lines
+            || has_cages
+            || has(|border| border.smaller.is_some())
+            || board.places().any(is_uneven);
         let used = |border: Border| spacious || border.wall || border.track;
         let columns: Vec<bool> = (0..=board.columns)
             .map(|column| (0..board.rows).any(|row| used(board.border((row, column), Side::Left))))

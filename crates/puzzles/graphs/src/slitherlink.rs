@@ -1,0 +1,103 @@
+//! Slitherlink: one loop along the lines of a grid, where a clue counts the sides of its cell that the loop takes.
+//!
+//! The answer says which cells are inside the loop. A side is on the loop where the cells across it differ.
+
+use csp_formats::{Digits, Ending, Format, GameId, Link, Table, cell_name, starts_with_word};
+use csp_kit::prelude::*;
+
+use crate::MAX_SIDE;
+
+/// The kind `slitherlink`.
+pub const KIND: Kind = Kind::with_reader("slitherlink", "one loop, with clues that count its sides", |options| {
+    Format { parse, is_title: starts_with_word, ending: Ending::BlankLine }.reader(options)
+});
+
+/// A slitherlink. Its cells run row by row, with 1 for inside the loop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slitherlink {
+    /// The clue in each cell, from 0 to 4.
+    pub clues: Grid<Option<i64>>,
+}
+
+impl Puzzle for Slitherlink {
+    fn model(&self, model: &mut Model) -> Vec<IntVar> {
+        let (height, width) = (self.clues.height(), self.clues.width());
+        let cells = model.grid(height, width, 0..=1);
+        let inside = |row, column| cells.get((row, column)).map_or(Atom::FALSE, |&cell| cell.ge(1));
+        let mut differ = |a: Atom, b: Atom| match (a, b) {
+            (Atom::FALSE, only) | (only, Atom::FALSE) => only,
+            _ => model.reify(a ^ b),
+        };
+        let tops = Grid::from_fn(height + 1, width, |(r, c)| differ(inside(r.wrapping_sub(1), c), inside(r, c)));
+        let lefts = Grid::from_fn(height, width + 1, |(r, c)| differ(inside(r, c.wrapping_sub(1)), inside(r, c)));
+
+        for (row, column) in self.clues.positions() {
+            let Some(clue) = self.clues[(row, column)] else { continue };
+            let sides = [tops[(row, column)], tops[(row + 1, column)], lefts[(row, column)], lefts[(row, column + 1)]];
+            model.clue(format!("the {clue} at {}", cell_name((row, column))), exactly(sides, clue as u32));
+        }
+        let dot = |row, column| row * (width + 1) + column;
+        let across = tops.positions().map(|(r, c)| (dot(r, c), dot(r, c + 1), tops[(r, c)]));
+        let down = lefts.positions().map(|(r, c)| (dot(r, c), dot(r + 1, c), lefts[(r, c)]));
+        model.rule("the single loop", single_loop((height + 1) * (width + 1), across.chain(down)));
+        cells.cells().to_vec()
+    }
+
+    fn columns(&self) -> Option<usize> {
+        Some(self.clues.width())
+    }
+
+    fn draw(&self, marks: &Marks) -> Drawing {
+        let (height, width) = (self.clues.height(), self.clues.width());
+        let mut board = Board::unframed(height, width, Lattice::Dots);
+        let known = Grid::from_fn(height, width, |(row, column)| marks.value(row * width + column));
+        let is_partial = known.cells().contains(&None);
+        let steps = [(Side::Top, (-1, 0)), (Side::Right, (0, 1)), (Side::Bottom, (1, 0)), (Side::Left, (0, -1))];
+        for place in board.places() {
+            board[place].text = self.clues[place].map(|clue| clue.to_string()).unwrap_or_default();
+            board[place].ink = Ink::Clue;
+            if is_partial {
+                board[place].fill =
+                    known[place].map_or(Fill::None, |inside| [Fill::Shade, Fill::Tint(1)][inside as usize]);
+            }
+            for (side, step) in steps {
+                let across = known.steps(place, &[step]).next().map_or(Some(0), |other| known[other]);
+                if known[place] == Some(1) && across == Some(0) {
+                    board.track(place, side);
+                }
+            }
+        }
+        board.into()
+    }
+
+    fn value_name(&self, _cell: usize, value: i64) -> String {
+        if value == 1 { "inside the loop" } else { "outside the loop" }.into()
+    }
+}
+
+/// Exactly `count` of four atoms hold: among any `count + 1` one fails, and among any `5 - count` one holds.
+fn exactly(atoms: [Atom; 4], count: u32) -> Constraint {
+    let among = move |size| (1..16_u32).filter(move |subset| subset.count_ones() == size);
+    let pick = move |subset: u32| (0..4).filter(move |index| subset >> index & 1 == 1).map(move |index| atoms[index]);
+    let at_most = among(count + 1).map(|subset| any(pick(subset).map(|atom| !atom)));
+    all(at_most.chain(among(5 - count).map(|subset| any(pick(subset)))))
+}
+
+fn parse(record: &Record) -> Result<Instance, ReadError> {
+    let clues = if let Some(id) = GameId::find(record)? {
+        if id.setting('t').is_some_and(|grid| grid != "0") {
+            return Err(id.line.error("only Loopy's square grid, t0, is read"));
+        }
+        let (width, height) = id.sides(MAX_SIDE)?;
+        id.cells(id.description, (height, width), Digits::Single, ("a clue", 0..=4))?
+    } else if let Some(link) = Link::find(record, &["slither", "slitherlink"], MAX_SIDE)? {
+        let decode = |symbol: char| match symbol.to_digit(15) {
+            Some(code) => Some((Some(i64::from(code % 5)), code as usize / 5)),
+            None => (symbol == '.').then_some((None, 0)),
+        };
+        link.cells(decode)?.map(|clue| clue.flatten())
+    } else {
+        Table::new(record, &record.lines, MAX_SIDE)?.grid(|row, entry| row.number(entry, "a clue", 0..=4))?
+    };
+    Ok(Instance::new(Slitherlink { clues }))
+}

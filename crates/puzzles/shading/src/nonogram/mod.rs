@@ -1,0 +1,66 @@
+//! Nonograms: each row and column lists the lengths of its runs of filled cells.
+
+mod read;
+
+use csp_formats::{Ending, Format};
+use csp_kit::prelude::*;
+
+/// The kind `nonogram`.
+pub const KIND: Kind = Kind::with_reader("nonogram", "a picture from the runs in each row and column", |options| {
+    Format { parse: read::parse, is_title: read::is_metadata, ending: Ending::Input }.reader(options)
+});
+
+/// The most rows or columns.
+pub const MAX_SIDE: usize = 1000;
+
+/// A nonogram. Its cells run row by row, with 1 for filled.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Nonogram {
+    /// The runs of each row, from the left.
+    pub rows: Vec<Vec<usize>>,
+    /// The runs of each column, from the top.
+    pub columns: Vec<Vec<usize>>,
+}
+
+/// A clue as it is printed beside its line.
+fn printed(lengths: &[usize]) -> Vec<String> {
+    if lengths.is_empty() { &[0] } else { lengths }.iter().map(usize::to_string).collect()
+}
+
+impl Puzzle for Nonogram {
+    fn model(&self, model: &mut Model) -> Vec<IntVar> {
+        let cells = model.grid(self.rows.len(), self.columns.len(), 0..=1);
+        let filled = cells.map(|&cell| cell.ge(1));
+        let rows = filled.rows().zip(&self.rows).zip(1..).map(|line| ("row", line));
+        let columns = filled.columns().zip(&self.columns).zip(1..).map(|line| ("column", line));
+        for (direction, ((line, lengths), number)) in rows.chain(columns) {
+            let name = format!("{direction} {number} ({})", printed(lengths).join(" "));
+            model.clue(name, runs(line, lengths.iter().copied()));
+        }
+        cells.cells().to_vec()
+    }
+
+    fn columns(&self) -> Option<usize> {
+        Some(self.columns.len())
+    }
+
+    fn draw(&self, marks: &Marks) -> Drawing {
+        let mut board = Board::new(self.rows.len(), self.columns.len());
+        let is_partial = (0..marks.len()).any(|cell| marks.value(cell).is_none());
+        for (cell, place) in board.places().enumerate() {
+            match marks.value(cell) {
+                Some(1) => board[place].fill = Fill::Solid,
+                Some(_) if is_partial => board[place].text = "×".into(),
+                _ => {}
+            }
+        }
+        for (side, lines) in [(Side::Left, &self.rows), (Side::Top, &self.columns)] {
+            lines.iter().enumerate().for_each(|(line, lengths)| board.margin(side, line, printed(lengths)));
+        }
+        board.into()
+    }
+
+    fn value_name(&self, _cell: usize, value: i64) -> String {
+        if value == 1 { "filled" } else { "empty" }.into()
+    }
+}
