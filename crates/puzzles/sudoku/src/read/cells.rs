@@ -13,6 +13,8 @@ pub(super) enum Cell {
     Faint,
     Number(u8),
     Letter(char),
+    /// A spreadsheet's field that holds something else.
+    Unreadable,
 }
 
 impl Cell {
@@ -31,6 +33,7 @@ impl Cell {
         match self {
             Self::Zero | Self::Blank | Self::Faint => 0,
             Self::Number(number) => number,
+            Self::Unreadable => u8::MAX,
             Self::Letter(letter) => letter.to_digit(36).map_or(u8::MAX, |value| value as u8),
         }
     }
@@ -77,36 +80,41 @@ fn is_prose(word: &str) -> bool {
 
 /// The cells on a line that has no whole grid in one word. Empty if the line is a title.
 pub(super) fn of_line(text: &str) -> Vec<Cell> {
-    let is_small_field = |field: &str| words(field).map(|word| word.1.len()).sum::<usize>() <= 2;
-    let fields: Vec<&str> = text.split(DELIMITERS).collect();
-    let all: Vec<&str> = words(text).map(|word| word.1).collect();
-    if fields.len() >= MIN_SIZE
-        && fields.iter().all(|field| is_small_field(field))
-        && !all.iter().any(|word| is_prose(word))
-    {
-        // In a spreadsheet an empty field is a blank, unless the line has another way of writing one.
-        let mut row: Vec<Cell> =
-            fields.iter().map(|field| words(field).next().map_or(Cell::Faint, |word| whole(word.1))).collect();
-        if !row.iter().any(|cell| matches!(cell, Cell::Zero | Cell::Blank)) {
-            let ends_in_delimiter = row.len() == 10 && row[9] == Cell::Faint && !row[..9].contains(&Cell::Faint);
-            row.truncate(row.len() - usize::from(ends_in_delimiter));
-            return row;
-        }
+    if let Some(row) = of_fields(text) {
+        return row;
     }
     let runs = || text.split(':').map(|part| words(part).map(|word| word.1).collect::<Vec<_>>());
     let longest = |run: Vec<&str>| run.split(|word| is_prose(word)).map(of_words).max_by_key(Vec::len);
     let cells = runs().filter_map(longest).max_by_key(Vec::len).unwrap_or_default();
-    let has_prose = text.contains(':') || all.iter().any(|word| is_prose(word));
+    let has_prose = text.contains(':') || words(text).any(|word| is_prose(word.1));
     let is_date =
         cells.len() == 10 && cells[4] == Cell::Faint && cells[7] == Cell::Faint && cells[0] == Cell::Number(2);
     if is_date || (has_prose && !matches!(cells.len(), 9 | 16 | MAX_SIZE..)) { Vec::new() } else { cells }
+}
+
+/// The cells of a spreadsheet's row, if nearly every field is one cell.
+fn of_fields(text: &str) -> Option<Vec<Cell>> {
+    // NumPy saves a matrix as `5.000e+00 0.000e+00`.
+    let delimiters: &[char] = if text.contains("e+0") && !text.contains(DELIMITERS) { &[' '] } else { &DELIMITERS };
+    let field = |field: &str| match field.trim_matches(|c: char| c.is_whitespace() || "\"'|".contains(c)) {
+        "" => Some(Cell::Faint),
+        word => number_in(word),
+    };
+    let fields: Vec<Option<Cell>> = text.split(delimiters).map(field).collect();
+    let count = |test: fn(&Option<Cell>) -> bool| fields.iter().filter(|field| test(field)).count();
+    let (odd, numbers) = (count(Option::is_none), count(|field| matches!(field, Some(Cell::Number(_) | Cell::Zero))));
+    // An empty field is a blank, unless the line has another way of writing one.
+    let has_other_blanks = count(|field| matches!(field, Some(Cell::Zero | Cell::Blank))) > 0;
+    let cells = fields.iter().map(|field| field.unwrap_or(Cell::Unreadable));
+    (fields.len() >= MIN_SIZE && (odd == 0 || (odd == 1 && numbers >= 2 && fields.len() >= 9)))
+        .then(|| cells.filter(|&cell| !has_other_blanks || cell != Cell::Faint).collect())
 }
 
 /// Either each word is one cell, as in `12 . 3`, or each character is, as in `12. 4.6`.
 fn of_words(words: &[&str]) -> Vec<Cell> {
     let are_numbers = words.iter().all(|word| number_in(word).is_some());
     if are_numbers && words.len() >= 9 {
-        words.iter().map(|word| whole(word)).collect()
+        words.iter().filter_map(|word| number_in(word)).collect()
     } else {
         words
             .iter()
@@ -115,19 +123,17 @@ fn of_words(words: &[&str]) -> Vec<Cell> {
     }
 }
 
-fn whole(word: &str) -> Cell {
-    number_in(word).unwrap_or(Cell::Letter('?'))
-}
-
 /// The one cell that a word stands for, if it can stand for one.
 fn number_in(word: &str) -> Option<Cell> {
-    // Numerical programs write 5 as `5.` or `5.0`.
-    let integer = word.strip_suffix(".0").or(word.strip_suffix('.')).unwrap_or(word);
-    match integer.parse::<u8>() {
-        Ok(0) if integer.len() <= 2 => Some(Cell::Zero),
-        Ok(number) if integer.len() <= 2 => Some(Cell::Number(number)),
-        _ if matches!(word, "null" | "None" | ".." | "--" | "__") => Some(Cell::Blank),
-        _ => Some(spelled(word)).filter(|cells| cells.len() == 1).map(|cells| cells[0]),
+    // Numerical programs write 5 as `5.`, `5.0` or `5e+00`. Three plain digits are three cells.
+    let is_one_number =
+        word.len() <= 2 || word.find(|c: char| !c.is_ascii_digit()).is_some_and(|digits| (1..=2).contains(&digits));
+    let number = word.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && (0.0..100.0).contains(number));
+    match number.filter(|_| is_one_number && word.starts_with(|c: char| c.is_ascii_digit())) {
+        Some(0.0) => Some(Cell::Zero),
+        Some(number) => Some(Cell::Number(number as u8)),
+        None if matches!(word, "null" | "None" | "NaN" | "nan" | ".." | "--" | "__") => Some(Cell::Blank),
+        None => Some(spelled(word)).filter(|cells| cells.len() == 1).map(|cells| cells[0]),
     }
 }
 
@@ -149,6 +155,7 @@ pub(super) fn fault(cells: &[Cell], size: usize) -> Option<(usize, String)> {
     let position = find(&|cell| usize::from(cell.value()) > size)?;
     let written = match cells[position] {
         Cell::Letter(letter) => format!("{letter:?}"),
+        Cell::Unreadable => "text".into(),
         cell => cell.value().to_string(),
     };
     let (row, column) = (position / size + 1, position % size + 1);

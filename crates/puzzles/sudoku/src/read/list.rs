@@ -3,7 +3,7 @@
 use super::cells::{self, DELIMITERS};
 
 /// What a table's header may call the puzzle's column.
-const PUZZLE_HEADINGS: [&str; 6] = ["puzzle", "quiz", "quizze", "question", "problem", "given"];
+const PUZZLE_HEADINGS: [&str; 5] = ["puzzle", "quiz", "quizze", "question", "problem"];
 
 /// No table has more grids in a row. The bound keeps a line of very many from taking quadratic time.
 const MAX_GRID_COLUMNS: usize = 16;
@@ -80,12 +80,12 @@ impl List {
     /// Takes note if `text` is a header that names the puzzle's column beside a solution's.
     pub fn header(&mut self, text: &str) {
         let text = text.to_lowercase();
-        if text.contains("solution") || text.contains("answer") {
-            let is_heading = |word: &str| PUZZLE_HEADINGS.contains(&word.strip_suffix('s').unwrap_or(word));
-            if let Some((offset, _)) = cells::words(&text).find(|word| is_heading(word.1)) {
-                self.column = text.contains(DELIMITERS).then(|| column_after(&text[..offset]));
-                self.has_solutions = true;
-            }
+        let is_table = text.contains(DELIMITERS);
+        let fields = text.split(|c: char| DELIMITERS.contains(&c) || (c == ' ' && !is_table));
+        let headings: Vec<&str> = fields.map(|field| field.trim_matches([' ', '"']).trim_end_matches('s')).collect();
+        let column = PUZZLE_HEADINGS.iter().find_map(|name| headings.iter().position(|heading| heading == name));
+        if column.is_some() && (text.contains("solution") || text.contains("answer")) {
+            (self.column, self.has_solutions) = (column.filter(|_| is_table), true);
         }
     }
 

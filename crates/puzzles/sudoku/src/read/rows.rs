@@ -82,7 +82,12 @@ impl Rows {
     }
 
     fn report(&mut self, grids: &mut Grids, found: &mut Found) {
-        let rows = std::mem::take(&mut self.started);
+        let mut rows = std::mem::take(&mut self.started);
+        // A delimiter at the end of each row looks like a column of blanks, but for the count.
+        let is_one_too_wide = |row: &Row| row.cells.len() == rows.len() + 1 && row.cells.last() == Some(&Cell::Faint);
+        if rows.len() == 9 && rows.iter().all(is_one_too_wide) {
+            rows.iter_mut().for_each(|row| row.cells.truncate(9));
+        }
         let follows_small_grid = grids.last.as_ref().is_some_and(|last| last.0 == 4);
         if are_small_grids(&rows) && grids.variant.size().is_none() && (rows.len() != 16 || follows_small_grid) {
             rows.iter().for_each(|row| grids.report(&row.cells, &[row.line], found));

@@ -45,7 +45,7 @@ fn nested(grid: &str, quote: &str, space: &str) -> String {
 
 #[test]
 fn every_way_of_writing_two_grids_reads_the_same() {
-    let ways: [fn(&str) -> String; 30] = [
+    let ways: [fn(&str) -> String; 34] = [
         |g| format!("{g}\n"),
         |g| format!("{g}\r\n"),
         |g| format!("{g}\r"),
@@ -70,6 +70,10 @@ fn every_way_of_writing_two_grids_reads_the_same() {
         |g| format!("{}\n", rows(g, ",").join("\n").replace('.', "")),
         |g| format!("A;B;C;D;E;F;G;H;I\n;;;;;;;;\n{};\n", rows(g, ";").join(";\n")),
         |g| format!("{}\n\n", rows(g, " ").join("\n").replace('.', "-")),
+        |g| format!("{},\n\n", rows(g, ",").join(",\n").replace('.', "")),
+        |g| format!("Puzzle,1,,,,,,,\n{}.0\n", rows(&g.replace('.', "0"), ".0,").join(".0\n")),
+        |g| format!("{}.0e+00\n", rows(&g.replace('.', "0"), ".0e+00 ").join(".0e+00\n")),
+        |g| format!("Givens,Puzzle ID,Solution,Puzzle\n27,1,{FULL},{g}\n"),
         |g| boxed(g, "|", "*-----------*"),
         |g| boxed(g, " │ ", "─────┼─────┼─────"),
         |g| boxed(g, " ", "---------"),
@@ -145,6 +149,8 @@ fn a_damaged_row_spoils_only_its_own_grid() {
         with(|rows| rows.truncate(6)),
         ["line 1: 6 rows of 9 cells, down to line 6, do not make a square grid", B]
     );
+    let text = rows(A, ",").join("\n").replacen('9', "#REF!", 1);
+    assert_eq!(read(text), ["line 1: r1c6 is text, which is neither a blank nor a number from 1 to 9"]);
     let extra = "line 1: 10 rows of 9 cells, down to line 10, do not make a square grid";
     assert_eq!(with(|rows| rows.push("123456789".into())), [extra, B]);
 }
