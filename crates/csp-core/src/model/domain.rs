@@ -116,6 +116,15 @@ impl Domain {
     }
 }
 
+/// Every way to take one value from each domain, in lexicographic order, unless there are more than `limit`.
+pub(crate) fn combinations(domains: &[Domain], limit: u64) -> Option<Vec<Vec<i64>>> {
+    let extend = |rows: Vec<Vec<i64>>, domain: &Domain| {
+        rows.iter().flat_map(|row| domain.values().map(move |value| [row, &[value][..]].concat())).collect()
+    };
+    let count = domains.iter().map(Domain::size).fold(1, u64::saturating_mul);
+    (count <= limit).then(|| domains.iter().fold(vec![Vec::new()], extend))
+}
+
 impl From<RangeInclusive<i64>> for Domain {
     fn from(range: RangeInclusive<i64>) -> Self {
         if range.is_empty() { Self::EMPTY } else { Self { min: *range.start(), max: *range.end(), gaps: None } }

@@ -26,6 +26,7 @@ pub use self::clues::{ClueId, Relaxed};
 pub use self::compare::Comparand;
 pub use self::constraint::{Constraint, Global, all, any};
 pub use self::domain::Domain;
+pub(crate) use self::domain::combinations;
 pub use self::error::ModelError;
 pub use self::expr::{Expr, FunctionValue, sum};
 pub use self::grid::{Grid, Position};

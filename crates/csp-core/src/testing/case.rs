@@ -11,7 +11,7 @@ use crate::compile::compile;
 use crate::engine::{Domains, Engine, Halt};
 use crate::heuristics::{value, var};
 use crate::limits::Limits;
-use crate::model::{Assignment, Atom, IntVar, Model, ModelError};
+use crate::model::{Assignment, Atom, IntVar, Model, ModelError, combinations};
 use crate::search::{Propagation, Strategy};
 use crate::solver::Outcome;
 
@@ -46,11 +46,8 @@ impl Case {
             2 => condition.implies(constraint),
             _ => constraint,
         });
-        let mut solutions = vec![Vec::new()];
-        for domain in vars.iter().map(|&x| model.domain(x)) {
-            let extended = solutions.iter().flat_map(|start| domain.values().map(move |v| [start, &[v][..]].concat()));
-            solutions = extended.collect();
-        }
+        let declared: Vec<_> = vars.iter().map(|&x| model.domain(x)).collect();
+        let mut solutions = combinations(&declared, u64::MAX).unwrap_or_default();
         solutions.retain(|solution| {
             let value = |index: usize| solution[index - 1];
             let values = Assignment::new(&value);

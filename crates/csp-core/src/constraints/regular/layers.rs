@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::Automaton;
+use super::{Automaton, Transition};
 use crate::engine::ones;
 use crate::model::{Assignment, Atom, IntVar};
 use crate::propagator::{Conflict, Context, Propagator, Setup, Trailed, Wake, Why};
@@ -40,7 +40,7 @@ impl Moves {
         let first = Some(first).filter(|first| first.unsigned_abs() <= crate::MAX_VALUE as u64)?;
         let mut transitions = automaton.transitions.to_vec();
         transitions.sort_unstable_by_key(|&(from, _, to)| (from, to));
-        let single = |same: &[(usize, i64, usize)]| {
+        let single = |same: &[Transition]| {
             let (from, _, to) = same[0];
             let symbols = same.iter().fold(0, |symbols, transition| symbols | 1 << (transition.1 - first));
             let rotation = (to.wrapping_sub(from) % 64) as u32;
@@ -51,6 +51,10 @@ impl Moves {
         let groups = singles.chunk_by(|a, b| Move { states: b.states, ..*a } == *b);
         let list = groups.map(|same| Move { states: same.iter().fold(0, |all, one| all | one.states), ..same[0] });
         Some(Self { first, list: list.collect() })
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
     }
 
     /// Where `symbols` lead from `states`.

@@ -1,16 +1,35 @@
 //! A sequence that an automaton accepts. Domain consistent on distinct variables.
 //!
-//! The propagator in `layers` takes up to 64 adjacent symbols and 1,024 states. Beyond that, each step gets a variable
-//! for its state and a table of the transitions.
+//! An automaton that mostly steps to the same or the next state, as that of a pattern does, runs as the bit-parallel
+//! propagator in `layers`. Any other becomes `clauses`, which learn far better, unless there would be too many.
+//! What fits neither gets a variable for the state at each step, and a table of the transitions.
 
+mod clauses;
 mod layers;
 
 use std::sync::Arc;
 
+use self::clauses::Unrolled;
 use self::layers::{Layers, Moves};
 use super::membership::within;
 use super::table::table;
 use crate::model::{Assignment, Constraint, Domain, Expr, Global, IntVar, Model};
+
+/// With up to this many kinds of move, the propagator is the faster: 3 times on nonograms, which have 3 kinds.
+/// Clauses were 5 times faster or more on rosters and tilings, which have 15 to 90.
+const FEW_MOVES: usize = 8;
+/// Clauses serve up to this many transitions over all steps: about 50 MB.
+const MAX_UNROLLED: usize = 1 << 16;
+
+/// A transition `(from, symbol, to)`.
+type Transition = (usize, i64, usize);
+
+fn sorted_set(states: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut states: Vec<usize> = states.collect();
+    states.sort_unstable();
+    states.dedup();
+    states
+}
 
 /// A finite automaton. A state may have any number of transitions on a symbol; with none, it rejects.
 ///
@@ -21,7 +40,7 @@ pub struct Automaton {
     states: usize,
     start: usize,
     /// Sorted.
-    transitions: Arc<[(usize, i64, usize)]>,
+    transitions: Arc<[Transition]>,
     accepting: Arc<[usize]>,
 }
 
@@ -34,9 +53,7 @@ impl Automaton {
     ) -> Self {
         let mut transitions: Vec<_> = transitions.into_iter().collect();
         transitions.sort_unstable();
-        let mut names: Vec<usize> = transitions.iter().flat_map(|&(from, _, to)| [from, to]).chain([start]).collect();
-        names.sort_unstable();
-        names.dedup();
+        let names = sorted_set(transitions.iter().flat_map(|&(from, _, to)| [from, to]).chain([start]));
         let number = |name: usize| names.partition_point(|&other| other < name);
         Self {
             states: names.len(),
@@ -50,15 +67,15 @@ impl Automaton {
     pub fn accepts(&self, symbols: impl IntoIterator<Item = i64>) -> bool {
         let mut states = vec![self.start];
         for symbol in symbols {
-            let moves = |&state: &usize| {
-                let later = &self.transitions[self.transitions.partition_point(|t| (t.0, t.1) < (state, symbol))..];
-                later.iter().take_while(move |t| (t.0, t.1) == (state, symbol)).map(|t| t.2)
-            };
-            states = states.iter().flat_map(moves).collect();
-            states.sort_unstable();
-            states.dedup();
+            let leaving = states.iter().flat_map(|&state| self.leaving(state));
+            states = sorted_set(leaving.filter(|transition| transition.1 == symbol).map(|transition| transition.2));
         }
         self.accepting.iter().any(|state| states.binary_search(state).is_ok())
+    }
+
+    fn leaving(&self, state: usize) -> &[Transition] {
+        let from = |state: usize| self.transitions.partition_point(|transition| transition.0 < state);
+        &self.transitions[from(state)..from(state + 1)]
     }
 }
 
@@ -75,12 +92,15 @@ impl Automaton {
 /// ```
 pub fn regular(items: impl IntoIterator<Item = impl Into<Expr>>, automaton: &Automaton) -> Constraint {
     let automaton = automaton.clone();
-    Constraint::over(items, move |vars| Constraint::global(Regular { vars, automaton: automaton.clone() }))
+    Constraint::over(items, move |vars| {
+        Constraint::global(Regular { vars, automaton: automaton.clone(), max_unrolled: MAX_UNROLLED })
+    })
 }
 
 struct Regular {
     vars: Vec<IntVar>,
     automaton: Automaton,
+    max_unrolled: usize,
 }
 
 impl Regular {
@@ -108,13 +128,21 @@ impl Global for Regular {
     }
 
     fn decompose(&self, model: &mut Model) {
-        let Self { vars, automaton } = self;
-        let Some(moves) = Moves::new(automaton).filter(|_| !vars.is_empty()) else { return self.post_steps(model) };
+        let Self { vars, automaton, max_unrolled } = self;
+        if vars.is_empty() {
+            return model.post(automaton.accepts([]));
+        }
+        let moves = Moves::new(automaton);
+        if moves.as_ref().is_none_or(|moves| moves.len() > FEW_MOVES)
+            && let Some(unrolled) = Unrolled::new(model, vars, automaton, *max_unrolled)
+        {
+            return unrolled.post(model, vars, automaton);
+        }
+        let Some(moves) = moves else { return self.post_steps(model) };
         let (vars, automaton) = (vars.clone(), automaton.clone());
         match automaton.states.div_ceil(64) {
             1 => model.post(Layers::<1>::new(vars, automaton, moves)),
-            2 => model.post(Layers::<2>::new(vars, automaton, moves)),
-            3..=4 => model.post(Layers::<4>::new(vars, automaton, moves)),
+            2..=4 => model.post(Layers::<4>::new(vars, automaton, moves)),
             5..=16 => model.post(Layers::<16>::new(vars, automaton, moves)),
             _ => self.post_steps(model),
         }
@@ -127,27 +155,30 @@ mod tests {
     use crate::testing::{Consistency, Draw, Harness};
 
     /// A few states that matter, spread out among `filler` that are never reached.
-    fn random_regular(draw: &mut Draw, filler: i64) -> Constraint {
+    fn random_regular(draw: &mut Draw, filler: i64, max_unrolled: usize) -> Constraint {
         let states: Vec<usize> = (0..draw.size(1..=5)).map(|_| 2 * draw.int(0..=filler + 4) as usize).collect();
         let state = |draw: &mut Draw| states[draw.int(0..=states.len() as i64 - 1) as usize];
         let mut transitions: Vec<_> = (0..filler as usize).map(|i| (2 * i + 1, 0, 2 * i + 1)).collect();
-        for _ in 0..draw.size(0..=3 * states.len()) {
+        for _ in 0..draw.size(0..=4 * states.len()) {
             transitions.push((state(draw), if draw.one_in(8) { draw.value() } else { draw.int(0..=2) }, state(draw)));
         }
         let automaton = Automaton::new(state(draw), transitions, [state(draw), state(draw)]);
-        regular((0..draw.size(0..=6)).map(|_| draw.var_in(0..=2)), &automaton)
+        let vars = (0..draw.size(0..=6)).map(|_| draw.var_in(0..=2)).collect();
+        Constraint::global(Regular { vars, automaton, max_unrolled })
     }
 
     #[test]
     fn is_domain_consistent() {
-        Harness::new(|draw| random_regular(draw, 0)).consistency(Consistency::Domain).assert();
+        for max_unrolled in [0, MAX_UNROLLED] {
+            Harness::new(|draw| random_regular(draw, 0, max_unrolled)).consistency(Consistency::Domain).assert();
+        }
     }
 
     #[test]
     fn states_may_take_several_words() {
         let harness = Harness::new(|draw| {
             let filler = [100, 200, 600][draw.size(0..=2)];
-            random_regular(draw, filler)
+            random_regular(draw, filler, 0)
         });
         harness.consistency(Consistency::Domain).cases(100).assert();
     }

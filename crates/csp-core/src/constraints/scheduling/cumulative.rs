@@ -74,11 +74,11 @@ impl Global for Cumulative {
         if !sum_fits(model, tasks.iter().map(|task| task.demand)) {
             return model.reject(ModelError::Overflow);
         }
-        tasks.sort_by_key(|task| bounds(model, task.demand).0);
+        tasks.sort_by_key(|task| -bounds(model, task.demand).0);
         let (least, most) = bounds(model, self.capacity);
         match tasks[..] {
             _ if tasks.iter().map(|task| bounds(model, task.demand).1).sum::<i64>() <= least => {}
-            [a, b, ..]
+            [.., b, a]
                 if bounds(model, a.demand).0 + bounds(model, b.demand).0 > most && bounds(model, a.demand).0 > 0 =>
             {
                 Disjunctive { tasks: tasks.iter().map(|task| task.time).collect(), is_strict: false }.decompose(model);

@@ -1,7 +1,7 @@
 //! A linear equality that is domain consistent, through a table of its solutions.
 
 use super::table;
-use crate::model::{Assignment, Constraint, Domain, Global, IntVar, Model, sum};
+use crate::model::{Assignment, Constraint, Domain, Global, IntVar, Model, combinations, sum};
 
 /// The table is built if this many combinations cover all variables but the one with the most values.
 const MAX_COMBINATIONS: u64 = 1 << 14;
@@ -47,13 +47,7 @@ impl Global for ExactSum {
         terms.sort_by_key(|term| model.domain(term.1).size());
         let domains: Vec<Domain> = terms.iter().map(|term| model.domain(term.1)).collect();
         let Some((last, others)) = domains.split_last() else { return };
-        if others.iter().map(Domain::size).fold(1, u64::saturating_mul) > MAX_COMBINATIONS {
-            return;
-        }
-        let mut rows = vec![Vec::new()];
-        for domain in others {
-            rows = rows.iter().flat_map(|row| domain.values().map(move |value| [row, &[value][..]].concat())).collect();
-        }
+        let Some(mut rows) = combinations(others, MAX_COMBINATIONS) else { return };
         let coefficient = i128::from(terms[others.len()].0);
         rows.retain_mut(|row| {
             let rest = self.shortfall(&terms, row);

@@ -1,7 +1,8 @@
 //! Tables of allowed or forbidden rows.
 //!
-//! Allowed rows are domain consistent: two short columns become clauses, and anything else a compact table.
-//! Each forbidden row is a clause.
+//! Allowed rows are domain consistent. They become clauses if one column determines the others, if only a few
+//! scattered rows are missing, or if there are two columns. Otherwise they are a compact table, which measured 18 times
+//! faster than a Boolean for each row. Each forbidden row is a clause.
 
 mod compact;
 mod exact_sum;
@@ -10,11 +11,12 @@ use std::sync::Arc;
 
 use self::compact::CompactTable;
 pub use self::exact_sum::exact_sum;
+use super::element::post_lookup;
 use super::membership::within;
 use super::shared::{bad_argument, exprs, post_clause};
-use crate::model::{Assignment, Constraint, Domain, Expr, Global, IntVar, Model};
+use crate::model::{Assignment, Constraint, Domain, Expr, Global, IntVar, Model, combinations};
 
-/// A table of two columns becomes clauses up to this many rows.
+/// A longer table is always a compact table, to save memory.
 const MAX_CLAUSAL_ROWS: usize = 1 << 12;
 
 /// The values of `items` are one of the rows.
@@ -83,6 +85,10 @@ impl Table {
         rows
     }
 
+    fn post_forbidden(&self, model: &mut Model, row: &[i64]) {
+        post_clause(model, self.vars.iter().zip(row).map(|(&x, &value)| x.ne(value)));
+    }
+
     /// Each value of one column needs one of its partners in the other.
     fn post_supports(&self, model: &mut Model, rows: &mut [&[i64]], [own, other]: [usize; 2]) {
         rows.sort_by_key(|row| row[own]);
@@ -92,6 +98,19 @@ impl Table {
             post_clause(model, group.iter().map(|row| y.eq(row[other])).chain([x.ne(group[0][own])]));
         }
     }
+}
+
+/// The combinations of `values` that the sorted `rows` lack, if they are few and no two differ in one place alone.
+/// Forbidding such rows one by one is domain consistent.
+fn scattered_gaps(rows: &[&[i64]], values: &[Domain]) -> Option<Vec<Vec<i64>>> {
+    let mut missing = combinations(values, 2 * rows.len() as u64)?;
+    let is_missing = |row: &[i64]| rows.binary_search(&row).is_err();
+    missing.retain(|row| is_missing(row));
+    let is_alone = |row: &Vec<i64>, place: usize| {
+        let mut later = values[place].values().filter(|&value| value > row[place]);
+        !later.any(|value| is_missing(&[&row[..place], &[value], &row[place + 1..]].concat()))
+    };
+    missing.iter().all(|row| (0..row.len()).all(|place| is_alone(row, place))).then_some(missing)
 }
 
 impl Global for Table {
@@ -107,23 +126,24 @@ impl Global for Table {
     fn decompose(&self, model: &mut Model) {
         let mut rows = self.possible_rows(model);
         if !self.allows {
-            let differs = |row: &[i64]| self.vars.iter().zip(row).map(|(&x, &value)| x.ne(value)).collect::<Vec<_>>();
-            return rows.into_iter().for_each(|row| post_clause(model, differs(row)));
+            return rows.into_iter().for_each(|row| self.post_forbidden(model, row));
         }
-        for (column, &x) in self.vars.iter().enumerate() {
-            model.post(within(x, rows.iter().map(|row| row[column]).collect::<Domain>()));
-        }
-        let open: Vec<usize> = (0..self.vars.len()).filter(|&i| rows.iter().any(|row| row[i] != rows[0][i])).collect();
-        match open[..] {
-            [] | [_] => {}
-            [a, b] if rows.len() <= MAX_CLAUSAL_ROWS => {
-                self.post_supports(model, &mut rows, [a, b]);
-                self.post_supports(model, &mut rows, [b, a]);
+        let column = |i: usize| rows.iter().map(move |row| row[i]);
+        let values: Vec<Domain> = (0..self.vars.len()).map(|i| column(i).collect()).collect();
+        self.vars.iter().zip(&values).for_each(|(&x, values)| model.post(within(x, values.clone())));
+        let open: Vec<usize> = (0..self.vars.len()).filter(|&i| values[i].size() > 1).collect();
+        let is_short = rows.len() <= MAX_CLAUSAL_ROWS;
+        if let Some(&key) = open.iter().find(|&&i| is_short && values[i].size() == rows.len() as u64) {
+            for &i in open.iter().filter(|&&i| i != key) {
+                post_lookup(model, self.vars[i], self.vars[key], column(key).zip(column(i)).collect());
             }
-            _ => {
-                let column = |i: usize| (self.vars[i], rows.iter().map(|row| row[i]).collect());
-                model.post(CompactTable::new(open.into_iter().map(column)));
-            }
+        } else if let Some(missing) = is_short.then(|| scattered_gaps(&rows, &values)).flatten() {
+            missing.iter().for_each(|row| self.post_forbidden(model, row));
+        } else if let (&[a, b], true) = (&open[..], is_short) {
+            self.post_supports(model, &mut rows, [a, b]);
+            self.post_supports(model, &mut rows, [b, a]);
+        } else if open.len() > 1 {
+            model.post(CompactTable::new(open.into_iter().map(|i| (self.vars[i], column(i).collect()))));
         }
     }
 
@@ -147,6 +167,17 @@ mod tests {
         let harness = Harness::new(|draw| {
             let (width, len) = (draw.size(0..=4), draw.size(0..=20));
             random_table(draw, width, len)
+        });
+        harness.consistency(Consistency::Domain).assert();
+    }
+
+    #[test]
+    fn nearly_full_tables_are_domain_consistent() {
+        let harness = Harness::new(|draw| {
+            let vars: Vec<IntVar> = (0..draw.size(1..=3)).map(|_| draw.var_in(0..=2)).collect();
+            let mut rows = combinations(&vec![(0..=2).into(); vars.len()], 27).unwrap();
+            rows.retain(|_| !draw.one_in(6));
+            table(vars, rows)
         });
         harness.consistency(Consistency::Domain).assert();
     }
