@@ -52,12 +52,7 @@ impl Compiler {
                 self.add_at_most_one(&raised)
             }
             (&[(1, x), (1, y)], Some(bound)) if self.builder.try_add_less_equal(x, bound - y, self.condition) => {}
-            _ => match LinearAtMost::<i64>::new(linear, self.builder.domains()) {
-                Some(narrow) => self.add_propagator(narrow),
-                None => self.add_propagator(
-                    LinearAtMost::<i128>::new(linear, self.builder.domains()).expect("checked when posted"),
-                ),
-            },
+            _ => self.builder.add_propagator(LinearAtMost::boxed(linear, self.builder.domains()), self.condition),
         }
     }
 }

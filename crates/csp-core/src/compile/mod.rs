@@ -25,12 +25,18 @@ pub(crate) fn compile(model: &Model, level: Option<Propagation>) -> Engine {
 pub(crate) fn specialise(engine: &mut Engine, model: &Model, assumptions: &[Atom], alarm: &Alarm) {
     engine.backtrack(0);
     if assumptions.iter().all(|&atom| engine.decide(atom).is_ok()) && engine.propagate(alarm).is_ok() {
-        let domains: Vec<Domain> = (0..model.domains().len()).map(|var| engine.domains().domain(var)).collect();
-        if domains != model.domains() {
-            *engine = compile_within(model, Propagation::Learn, &domains);
-        }
+        *engine = rebuilt(engine, model);
     }
     engine.spend();
+}
+
+/// A new engine that starts from the domains at the root of `engine`.
+pub(crate) fn rebuilt(engine: &Engine, model: &Model) -> Engine {
+    let domains: Vec<Domain> = (0..model.domains().len()).map(|var| engine.domains().domain(var)).collect();
+    let mut rebuilt = compile_within(model, Propagation::Learn, &domains);
+    rebuilt.resume_steps_from(engine.steps());
+    rebuilt.spend();
+    rebuilt
 }
 
 fn compile_within(model: &Model, level: Propagation, domains: &[Domain]) -> Engine {

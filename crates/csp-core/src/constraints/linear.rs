@@ -6,7 +6,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use crate::engine::Domains;
 use crate::model::{Assignment, Atom, IntVar, Linear, Relation, Side};
-use crate::propagator::{Conflict, Context, Priority, Propagator, Setup, Wake, Why};
+use crate::propagator::{BoxedPropagator, Conflict, Context, Priority, Propagator, Setup, Wake, Why};
 
 /// The payload of a failure, where that of a bound is the index of its term.
 const WHOLE_SUM: u32 = u32::MAX;
@@ -70,6 +70,16 @@ impl<T: Total> LinearAtMost<T> {
             cx.fail(|why| why.later(WHOLE_SUM))?;
         }
         Ok(slack)
+    }
+}
+
+impl LinearAtMost<i64> {
+    /// Reads `linear` as a `≤`, with the narrowest sums that fit.
+    pub fn boxed(linear: &Linear, domains: &Domains) -> BoxedPropagator {
+        match Self::new(linear, domains) {
+            Some(narrow) => BoxedPropagator::new(narrow),
+            None => BoxedPropagator::new(LinearAtMost::<i128>::new(linear, domains).expect("checked when posted")),
+        }
     }
 }
 

@@ -13,6 +13,8 @@ struct Entry {
     /// The place in the heap, or `ABSENT`.
     place: u32,
     was_negative: bool,
+    /// Its truth in the longest run without a conflict, if it had one there.
+    target_is_negative: Option<bool>,
 }
 
 /// A binary max-heap of literal pairs. Those that no conflict has touched are not in it.
@@ -22,15 +24,17 @@ pub(super) struct Activity {
     entries: Vec<Entry>,
     heap: Vec<u32>,
     increment: f64,
+    /// While decisions follow the target: the number of literals in it.
+    target_len: Option<usize>,
 }
 
 impl Activity {
     pub fn new() -> Self {
-        Self { entries: Vec::new(), heap: Vec::new(), increment: 1.0 }
+        Self { entries: Vec::new(), heap: Vec::new(), increment: 1.0, target_len: None }
     }
 
     pub fn reserve(&mut self, pairs: usize) {
-        self.entries.resize(pairs, Entry { score: 0.0, place: ABSENT, was_negative: true });
+        self.entries.resize(pairs, Entry { score: 0.0, place: ABSENT, was_negative: true, target_is_negative: None });
     }
 
     /// Credits a literal that is assigned. It enters the heap when it is undone.
@@ -52,6 +56,20 @@ impl Activity {
         }
     }
 
+    /// Makes decisions steer back to the longest run without a conflict from now on (Biere and Fleury, 2020), or not.
+    pub fn follow_target(&mut self, follows: bool) {
+        self.target_len = follows.then_some(0);
+    }
+
+    /// Offers literals that were true together without a conflict.
+    #[inline]
+    pub fn offer_target(&mut self, lits: &[Lit]) {
+        if self.target_len.is_some_and(|len| lits.len() > len) {
+            self.target_len = Some(lits.len());
+            lits.iter().for_each(|lit| self.entries[lit.pair()].target_is_negative = Some(lit.is_negative()));
+        }
+    }
+
     /// Notes that a true literal is open again.
     #[inline]
     pub fn undo(&mut self, lit: Lit) {
@@ -69,7 +87,9 @@ impl Activity {
         loop {
             let top = *self.heap.first()? as usize;
             if truth.of(Lit::of_pair(top)) == 0 {
-                return Some(Lit::of_pair(top).negated_if(self.entries[top].was_negative));
+                let Entry { was_negative, target_is_negative, .. } = self.entries[top];
+                let is_negative = self.target_len.and(target_is_negative).unwrap_or(was_negative);
+                return Some(Lit::of_pair(top).negated_if(is_negative));
             }
             self.entries[top].place = ABSENT;
             let last = self.heap.pop()?;

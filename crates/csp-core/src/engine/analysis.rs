@@ -63,7 +63,7 @@ pub(super) struct Analysis {
     /// The premises that were resolved away or reached the nogood before it was minimised.
     pub involved: Vec<Premise>,
     pub levels: LevelSet,
-    premises: Premises,
+    pub premises: Premises,
     /// By event.
     marks: Vec<Mark>,
     marked: Vec<u32>,

@@ -1,15 +1,14 @@
 //! Assembles an engine from the pieces that the compile step chooses.
 
-use super::domains::{Domains, Touched};
+use super::domains::Domains;
 use super::history::Cause;
-use super::lists::Lists;
 use super::literals::{Encoding, Lit};
 use super::not_equal::{Edge, Link, NotEquals};
 use super::precedences::{Precedence, Precedences};
-use super::propagators::{Propagators, Slot, Subscription};
+use super::propagators::{Slot, Subscription};
 use super::{Culprit, Engine, NO_CULPRIT};
-use crate::model::{Atom, Domain, IntVar, MAX_VALUE, Side, Test};
-use crate::propagator::{BoxedPropagator, Priority, Setup};
+use crate::model::{Atom, Domain, IntVar, MAX_VALUE, Side};
+use crate::propagator::{BoxedPropagator, Priority};
 
 /// The domains stay as declared until [`finish`](Self::finish), so all that is added sees the same ones.
 pub(crate) struct Builder {
@@ -107,55 +106,35 @@ impl Builder {
     /// Adds `x ≤ y` and returns true, unless it is of a form that needs a propagator.
     pub fn try_add_less_equal(&mut self, x: IntVar, y: IntVar, condition: Option<Atom>) -> bool {
         let gap = x.offset.checked_sub(y.offset).filter(|gap| gap.unsigned_abs() <= MAX_VALUE as u64);
-        let is_on_a_bound = condition.is_none_or(|atom| atom.test() == Test::AtLeast);
-        let Some(gap) = gap.filter(|_| is_on_a_bound && x.index() != y.index()) else { return false };
+        let Some(gap) = gap.filter(|_| x.index() != y.index()) else { return false };
         let condition = self.engine.literal(condition.unwrap_or(Atom::TRUE));
         self.precedences.push(Precedence { from: x.side, to: y.side, gap, condition, rule: self.rule });
         true
     }
 
-    pub fn add_propagator(&mut self, mut propagator: BoxedPropagator, condition: Option<Atom>) {
-        let mut setup = Setup::new(&mut self.engine.store.domains);
-        propagator.0.erased_attach(&mut setup);
-        condition.into_iter().for_each(|atom| setup.wake_when(atom));
-        let Setup { mut subscriptions, priority, is_idempotent, is_optional, .. } = setup;
-        subscriptions.retain(|&(var, _)| var != 0);
-        subscriptions.sort_unstable_by_key(|&(var, _)| var);
-        let (slot, mut has_repeats) = (self.slots.len() as u32, false);
-        for repeats in subscriptions.chunk_by(|a, b| a.0 == b.0) {
-            let touched = repeats.iter().fold(Touched::default(), |all, &(_, touched)| all | touched);
-            self.subscriptions.push((repeats[0].0 as u32, Subscription { slot, touched, priority }));
-            has_repeats |= repeats.len() > 1;
-        }
-        self.slots.push(Slot {
-            propagator,
-            condition,
-            rule: self.rule,
-            steps: subscriptions.len() as u32 / if priority == Priority::Slow { 1 } else { 8 },
-            priority,
-            is_idempotent: is_idempotent && !has_repeats,
-            is_optional: is_optional && self.is_adaptive,
-            idle_runs: 0,
-            rest: 0,
-        });
+    pub fn add_propagator(&mut self, propagator: BoxedPropagator, condition: Option<Atom>) {
+        let condition = condition.unwrap_or(Atom::TRUE);
+        let condition = (self.engine.literal(condition), condition);
+        let (index, domains) = (self.slots.len() as u32, &mut self.engine.store.domains);
+        let mut slot = Slot::attach(propagator, condition, self.rule, index, domains, &mut self.subscriptions);
+        slot.is_optional &= self.is_adaptive;
+        self.slots.push(slot);
     }
 
     pub fn finish(self) -> Engine {
-        let Self { mut engine, facts, edges, links, precedences, slots, subscriptions: subscribers, .. } = self;
+        let Self { mut engine, facts, edges, links, precedences, slots, subscriptions, .. } = self;
         let variables = engine.domains().len();
         engine.not_equals = NotEquals::new(variables, edges, links);
-        engine.precedences = Precedences::new(variables, &precedences, &engine.store.literals);
+        engine.precedences = Precedences::new(variables, &precedences, engine.store.literals.pairs());
         drop(precedences);
-        let subscriptions = Lists::new(variables, subscribers.iter().map(|&(var, entry)| (var as usize, entry)));
-        drop(subscribers);
-        engine.propagators = Propagators::new(slots, subscriptions);
+        engine.propagators.extend(slots, subscriptions, variables);
         engine.is_watched = (0..variables)
             .map(|var| {
                 let sides = [Side::of(var), Side::of(var).opposite()];
                 engine.store.literals.encoding(var) != Encoding::None
                     || engine.propagators.is_waiting_for(var)
                     || engine.not_equals.has_links(var)
-                    || sides.into_iter().any(|side| engine.precedences.starts_at(side))
+                    || sides.into_iter().any(|side| !engine.precedences.from(side).is_empty())
             })
             .collect();
         engine.set_learning(false);
@@ -172,7 +151,9 @@ impl Engine {
         // Equalities push both ways, so it takes a pass back and another forth to settle a tree of them.
         let order = self.precedences.topological_order(variables);
         let mut passes = order.iter().chain(order.iter().rev()).chain(&order);
-        passes.try_for_each(|&side| self.precedences.propagate::<false>(&mut self.store, side))?;
+        passes.try_for_each(|&side| {
+            self.precedences.propagate::<false>(&mut self.store, self.precedences.from(side)).map(drop)
+        })?;
         // Models tend to list a chain of small constraints in order, and a pass each way settles it in linear time.
         let slots = 0..self.propagators.slots.len() as u32;
         for slot in slots.clone().chain(slots.rev()) {

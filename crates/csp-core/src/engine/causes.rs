@@ -1,7 +1,9 @@
 //! Turns the cause of an event into its premises.
 
+use std::ops::Range;
+
 use super::clauses::Clauses;
-use super::history::{Cause, Premise, ROOT};
+use super::history::{Cause, Event, Premise, ROOT};
 use super::literals::Lit;
 use super::precedences::Precedences;
 use super::propagators::Slot;
@@ -21,12 +23,48 @@ pub(super) struct Causes<'a> {
 #[derive(Clone, Default)]
 pub(super) struct Premises {
     pub list: Vec<Premise>,
+    /// How many have been met, as a measure of work.
+    pub total: u64,
     atoms: Vec<Atom>,
+    /// By event: the value that a propagator has explained it for, and where in `answers` the premises are.
+    /// Minimisation asks for the same early events at conflict after conflict.
+    explained: Vec<Option<(i64, Range<u32>)>>,
+    answers: Vec<Premise>,
 }
 
+/// Explanations are forgotten once they take this many premises, so that those of undone events do not pile up.
+const MAX_REMEMBERED: usize = 1 << 18;
+
 impl Premises {
+    /// Forgets the explanations of the events from `event` on, which have been undone.
+    #[inline]
+    pub fn forget_from(&mut self, event: u32) {
+        self.explained.truncate(event as usize);
+    }
+
+    fn recall(&mut self, premise: Premise) -> bool {
+        let known = self.explained.get(premise.event as usize).and_then(Option::as_ref);
+        let Some((_, range)) = known.filter(|known| known.0 == premise.value) else { return false };
+        self.list.extend(&self.answers[range.start as usize..range.end as usize]);
+        self.total += range.len() as u64 / 2;
+        true
+    }
+
+    /// Keeps the premises from `start` on as the explanation of `premise`.
+    fn remember(&mut self, premise: Premise, start: usize) {
+        if self.answers.len() > MAX_REMEMBERED {
+            self.answers.clear();
+            self.explained.clear();
+        }
+        let (event, first) = (premise.event as usize, self.answers.len() as u32);
+        self.answers.extend(&self.list[start..]);
+        self.explained.resize(self.explained.len().max(event + 1), None);
+        self.explained[event] = Some((premise.value, first..self.answers.len() as u32));
+    }
+
     #[inline]
     fn push(&mut self, premise: Premise) {
+        self.total += 1;
         if premise.event != ROOT {
             self.list.push(premise);
         }
@@ -37,8 +75,16 @@ impl Causes<'_> {
     /// Adds the premises of an event that has happened.
     #[inline]
     pub fn of_event(&self, premise: Premise, out: &mut Premises) {
-        let history = &self.store.history;
-        self.expand(history.atom_of(premise), history.event(premise.event).cause, premise.event, out);
+        let (history, start) = (&self.store.history, out.list.len());
+        let Event { cause, level, .. } = *history.event(premise.event);
+        let is_worth_keeping =
+            matches!(cause, Cause::Propagator { .. }) && (level as usize) < self.store.domains.level();
+        if !(is_worth_keeping && out.recall(premise)) {
+            self.expand(history.atom_of(premise), cause, premise.event, out);
+            if is_worth_keeping {
+                out.remember(premise, start);
+            }
+        }
     }
 
     /// Adds premises that cannot all hold, after a conflict.
@@ -67,7 +113,10 @@ impl Causes<'_> {
             Cause::Propagator { slot, payload, is_explained, is_refutation } => {
                 let (slot, atom) = (&self.slots[slot as usize], if is_refutation { Atom::FALSE } else { atom });
                 self.ask(slot, atom, is_explained.then_some(payload), moment, out);
-                slot.condition.filter(|_| !is_refutation).into_iter().for_each(|atom| self.add_atom(atom, out));
+                out.total += u64::from(slot.steps);
+                if !is_refutation {
+                    self.add_literal(slot.condition, out);
+                }
             }
             Cause::Skipped => self.add_skipped(atom.side, history.event(moment).old, atom.value, out),
             Cause::Passed(event) => {

@@ -98,8 +98,13 @@ impl Clauses {
         }
     }
 
-    /// Visits all that `lit`, now true, may force.
     #[inline]
+    pub fn watches_of(&self, lit: Lit) -> usize {
+        self.watches[lit.index()].len()
+    }
+
+    /// Visits all that `lit`, now true, may force.
+    #[inline(never)]
     pub fn propagate<const LEARN: bool>(&mut self, store: &mut Store, lit: Lit) -> Result<(), Culprit> {
         let mut watches = std::mem::take(&mut self.watches[lit.index()]);
         let (mut read, mut kept, mut outcome) = (0, 0, Ok(()));

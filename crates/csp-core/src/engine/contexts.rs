@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use super::domains::Domains;
 use super::history::Cause;
+use super::literals::Lit;
 use super::store::Store;
 use crate::model::{Atom, IntVar};
 use crate::propagator::{Conflict, Context, Given, Trailed, Why};
@@ -44,7 +45,7 @@ pub(crate) struct Learning<'a> {
     pub(super) store: &'a mut Store,
     pub(super) slot: u32,
     /// The condition under which the propagator runs, which is part of each of its reasons.
-    pub(super) condition: Option<Atom>,
+    pub(super) condition: Lit,
 }
 
 impl Context for Learning<'_> {
@@ -55,7 +56,7 @@ impl Context for Learning<'_> {
         if self.store.domains.is_true(atom) {
             return Ok(());
         }
-        let Store { domains, history, reasons, .. } = &mut *self.store;
+        let Store { domains, history, reasons, literals, .. } = &mut *self.store;
         let start = reasons.len() as u32;
         let mut why = Why::new(domains, history, history.now(), reasons);
         reason(&mut why);
@@ -65,7 +66,7 @@ impl Context for Learning<'_> {
             Given::Nothing => ask(0, false),
             Given::Later(payload) => ask(payload, true),
             Given::Atoms => {
-                reasons.extend(self.condition);
+                reasons.extend((self.condition != Lit::TRUE).then(|| literals.atom(self.condition)));
                 Cause::Atoms { start, end: reasons.len() as u32 }
             }
         };

@@ -119,12 +119,13 @@ impl Engine {
             bound: (-p.gap).into(),
             given: vec![self.store.literals.atom(p.condition)],
         });
-        let is_in_force = |condition: Option<Atom>| condition.is_none_or(|atom| self.store.domains.is_true(atom));
-        let sums = self.propagators.slots.iter().filter(move |slot| is_in_force(slot.condition)).filter_map(|slot| {
-            let linear = slot.propagator.0.erased_inequality()?;
-            let terms = linear.terms().iter().map(|&(a, x)| (x.side, a.into())).collect();
-            Some(Inequality { terms, bound: linear.bound(), given: slot.condition.into_iter().collect() })
-        });
+        let literals = &self.store.literals;
+        let sums =
+            self.propagators.slots.iter().filter(|slot| literals.truth.of(slot.condition) > 0).filter_map(|slot| {
+                let linear = slot.propagator.0.erased_inequality()?;
+                let terms = linear.terms().iter().map(|&(a, x)| (x.side, a.into())).collect();
+                Some(Inequality { terms, bound: linear.bound(), given: vec![literals.atom(slot.condition)] })
+            });
         precedences.chain(sums)
     }
 }

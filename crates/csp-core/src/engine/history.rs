@@ -86,13 +86,12 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(super) fn new(variables: usize) -> Self {
-        Self {
-            events: vec![Event { atom: Atom::TRUE, old: i64::MIN, previous: ROOT, level: 0, cause: Cause::Decision }],
-            latest: vec![Latest::default(); variables],
-            hole_indexes: vec![HoleIndex::default(); variables],
-            ..Self::default()
-        }
+    /// Makes room for this many variables. Until the first call, a history takes no memory and is of no use.
+    pub(super) fn cover(&mut self, variables: usize) {
+        self.events
+            .resize(1, Event { atom: Atom::TRUE, old: i64::MIN, previous: ROOT, level: 0, cause: Cause::Decision });
+        self.latest.resize(variables, Latest::default());
+        self.hole_indexes.resize(variables, HoleIndex::default());
     }
 
     /// The number that the next event will have.

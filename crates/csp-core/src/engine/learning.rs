@@ -3,7 +3,7 @@
 use super::analysis::LevelSet;
 use super::causes::Causes;
 use super::clauses::Clauses;
-use super::history::{Cause, History};
+use super::history::Cause;
 use super::literals::{Encoding, Lit};
 use super::{ASSUMPTION_LEVEL, Engine};
 use crate::model::{Atom, Side};
@@ -12,6 +12,9 @@ use crate::model::{Atom, Side};
 const FIRST_REDUCTION: u64 = 2000;
 const REDUCTION_GROWTH: u64 = 200;
 const MAX_REDUCTION_INTERVAL: u64 = 20_000;
+
+/// Assumptions share a level but have nothing else in common, so this many literals there count as one more level.
+const ASSUMPTIONS_PER_GLUE: u32 = 4;
 
 /// What came of a conflict.
 pub(crate) enum Lesson {
@@ -40,22 +43,25 @@ impl Engine {
         self.backtrack(0);
         self.learns = learns;
         if learns && self.store.history.events.is_empty() {
-            self.store.history = History::new(self.store.domains.len());
+            self.store.history.cover(self.store.domains.len());
             self.is_watched.fill(true);
-            for var in 0..self.store.domains.len() {
-                if let Encoding::Boolean(_) = self.store.literals.encoding(var) {
-                    self.literal(Atom::bound(Side::of(var), self.store.domains.cell(var).base + 1));
-                }
-            }
+            (0..self.store.domains.len()).for_each(|var| self.make_boolean_literal(var));
         }
         self.reserve_literals();
+    }
+
+    /// Under learning each Boolean has its literal from the start, so that it can gather activity.
+    pub(super) fn make_boolean_literal(&mut self, var: usize) {
+        if let Encoding::Boolean(_) = self.store.literals.encoding(var) {
+            self.literal(Atom::bound(Side::of(var), self.store.domains.cell(var).base + 1));
+        }
     }
 
     pub fn learns(&self) -> bool {
         self.learns
     }
 
-    fn reserve_literals(&mut self) {
+    pub(super) fn reserve_literals(&mut self) {
         self.clauses.reserve(self.store.literals.pairs());
         self.activity.reserve(self.store.literals.pairs());
     }
@@ -79,10 +85,13 @@ impl Engine {
         }
         self.reserve_literals();
         self.credit_involved();
+        self.activity.offer_target(self.store.literals.before(level as usize));
 
         let history = &self.store.history;
         let mut levels = self.analysis.nogood.iter().map(|premise| history.event(premise.event).level);
-        let glue = self.analysis.levels.fill(levels.clone());
+        let assumed = levels.clone().filter(|&level| level as usize == ASSUMPTION_LEVEL).count() as u32;
+        let glue = self.analysis.levels.fill(levels.clone()) + assumed.saturating_sub(1) / ASSUMPTIONS_PER_GLUE;
+        self.steps += std::mem::take(&mut self.analysis.premises.total) / 2;
         self.backtrack(levels.nth(1).unwrap_or(0) as usize);
         let cause = if clause.len() > 1 { self.clauses.learn(&clause, glue) } else { Cause::Decision };
         let asserted = self.set(self.store.literals.atom(clause[0]), cause);
@@ -135,6 +144,11 @@ impl Engine {
     pub fn reduce(&mut self) {
         self.clauses.reduce(&self.store.literals.truth);
         (self.conflicts_since_reduction, self.reductions) = (0, self.reductions + 1);
+    }
+
+    /// Makes [`most_active`](Self::most_active) give the truth of the longest run without a conflict, or not.
+    pub fn follow_target(&mut self, follows: bool) {
+        self.activity.follow_target(follows);
     }
 
     /// The open atom most involved in recent conflicts, with the truth that it last had.

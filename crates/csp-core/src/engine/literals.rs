@@ -177,16 +177,23 @@ pub(super) struct Literals {
 
 impl Literals {
     pub fn new(domains: &Domains) -> Self {
-        let encoding = |var| if domains.cell(var).bits == 0b11 { Encoding::Boolean(Lit::TRUE) } else { Encoding::None };
-        Self {
+        let mut literals = Self {
             truth: Truth { values: vec![1, -1], events: vec![0], trail: Vec::new() },
             atoms: vec![Atom::TRUE],
-            encodings: (0..domains.len()).map(encoding).collect(),
+            encodings: Vec::new(),
             tables: Vec::new(),
             propagated: 0,
             levels: Vec::new(),
             latecomers: Vec::new(),
-        }
+        };
+        literals.cover(domains);
+        literals
+    }
+
+    /// Takes in the variables that have just been declared.
+    pub fn cover(&mut self, domains: &Domains) {
+        let encoding = |var| if domains.cell(var).bits == 0b11 { Encoding::Boolean(Lit::TRUE) } else { Encoding::None };
+        self.encodings.extend((self.encodings.len()..domains.len()).map(encoding));
     }
 
     #[inline]
@@ -295,6 +302,12 @@ impl Literals {
         if let Some(lit) = self.tables[table as usize].equal.get(value) {
             self.truth.assign_if_open(lit.negated_if(!truth), event);
         }
+    }
+
+    /// The literals that became true before `level`.
+    #[inline]
+    pub fn before(&self, level: usize) -> &[Lit] {
+        &self.truth.trail[..self.levels[level - 1] as usize]
     }
 
     /// The next true literal whose clauses have not been visited.

@@ -12,6 +12,7 @@ mod clauses;
 mod contexts;
 mod cycles;
 mod domains;
+mod extension;
 mod history;
 mod learning;
 mod lists;
@@ -184,6 +185,7 @@ impl Engine {
         self.store.domains.backtrack(level);
         if self.learns {
             self.store.history.backtrack(level, &mut self.store.reasons);
+            self.analysis.premises.forget_from(self.store.history.now());
         }
         self.store.literals.backtrack(level, |lit| self.activity.undo(lit));
         self.propagators.clear_queue();
@@ -232,6 +234,14 @@ impl Engine {
         outcome
     }
 
+    /// Starts again from the root, and propagates some assumptions.
+    pub fn propagate_under(&mut self, assumptions: &[Atom], alarm: &Alarm) -> Result<(), Halt> {
+        self.backtrack(0);
+        self.propagate(alarm)?;
+        self.assume(assumptions).map_err(|_| Halt::Conflict)?;
+        self.propagate(alarm)
+    }
+
     /// At the root, drops from the trail all that has been propagated.
     fn commit(&mut self) {
         self.cascaded -= self.propagated;
@@ -278,7 +288,12 @@ impl Engine {
                 return Ok(false);
             }
             while let Some(lit) = self.store.literals.next_to_propagate() {
-                self.clauses.propagate::<LEARN>(&mut self.store, lit)?;
+                let watches = self.clauses.watches_of(lit);
+                if watches > 0 {
+                    self.steps += watches as u64 / 4;
+                    self.clauses.propagate::<LEARN>(&mut self.store, lit)?;
+                }
+                self.steps += self.precedences.propagate::<LEARN>(&mut self.store, self.precedences.under(lit))?;
             }
             if !LEARN && self.cascaded < self.store.domains.trail().len() {
                 self.cascade()?;
@@ -318,7 +333,7 @@ impl Engine {
     #[inline]
     fn pass_on<const LEARN: bool>(&mut self, change: Change) -> Result<(), Culprit> {
         let side = Side::of(change.var as usize);
-        self.propagators.wake(change, self.propagated - 1);
+        self.propagators.wake(change, self.propagated - 1, &self.store.literals.truth);
         if !LEARN {
             self.store.catch_up(change);
         } else if change.touched.meets(Touched::FIXED) && self.not_equals.has_edges(side.var()) {
@@ -330,7 +345,7 @@ impl Engine {
         if !self.precedences.all().is_empty() {
             for side in [side, side.opposite()] {
                 if change.touched.meets(Touched::bound(side)) {
-                    self.precedences.propagate::<LEARN>(&mut self.store, side)?;
+                    self.steps += self.precedences.propagate::<LEARN>(&mut self.store, self.precedences.from(side))?;
                 }
             }
         }

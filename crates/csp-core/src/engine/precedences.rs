@@ -1,11 +1,14 @@
 //! Every `x + c ≤ y`, perhaps under a condition. They are the bulk of most schedules, so they run ahead of the queue.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use bitvec::bitvec;
 
 use super::Culprit;
 use super::history::Cause;
 use super::lists::Lists;
-use super::literals::{Lit, Literals};
+use super::literals::Lit;
 use super::store::Store;
 use crate::model::{Atom, Side};
 
@@ -15,7 +18,6 @@ pub(super) struct Precedence {
     pub from: Side,
     pub to: Side,
     pub gap: i64,
-    /// The literal of a bound.
     pub condition: Lit,
     pub rule: Culprit,
 }
@@ -27,39 +29,58 @@ impl Precedence {
     }
 }
 
-/// For each side, the precedences to look at when its lower bound rises.
 #[derive(Clone, Default)]
-pub(super) struct Precedences(Lists<Precedence>);
+pub(super) struct Precedences {
+    /// What to look at when a literal becomes true, by literal; and then when a lower bound rises, by side.
+    lists: Lists<Precedence>,
+    literals: usize,
+}
 
 impl Precedences {
-    pub fn new(variables: usize, precedences: &[Precedence], literals: &Literals) -> Self {
+    pub fn new(variables: usize, precedences: &[Precedence], literal_pairs: usize) -> Self {
+        let literals = 2 * literal_pairs;
         let entries = precedences.iter().flat_map(|&p| [p, p.mirrored()]).flat_map(|p| {
-            let condition = (p.condition != Lit::TRUE).then(|| literals.atom(p.condition).side);
-            std::iter::once(p.from).chain(condition).map(move |side| (side.index(), p))
+            let condition = (p.condition != Lit::TRUE).then(|| p.condition.index());
+            std::iter::once(literals + p.from.index()).chain(condition).map(move |key| (key, p))
         });
-        Self(Lists::new(2 * variables, entries))
+        Self { lists: Lists::new(literals + 2 * variables, entries), literals }
     }
 
     #[inline]
     pub fn get(&self, index: u32) -> &Precedence {
-        &self.0.items()[index as usize]
-    }
-
-    pub fn starts_at(&self, side: Side) -> bool {
-        !self.0.range(side.index()).is_empty()
-    }
-
-    pub fn all(&self) -> &[Precedence] {
-        self.0.items()
+        &self.all()[index as usize]
     }
 
     #[inline]
-    pub fn propagate<const LEARN: bool>(&self, store: &mut Store, side: Side) -> Result<(), Culprit> {
-        let range = self.0.range(side.index());
-        for (index, p) in range.clone().zip(&self.0.items()[range]) {
+    pub fn all(&self) -> &[Precedence] {
+        self.lists.items()
+    }
+
+    /// The indexes of those that start at `side`.
+    #[inline]
+    pub fn from(&self, side: Side) -> Range<usize> {
+        self.lists.range(self.literals + side.index())
+    }
+
+    /// The indexes of those whose condition is `lit`.
+    #[inline]
+    pub fn under(&self, lit: Lit) -> Range<usize> {
+        if lit.index() < self.literals { self.lists.range(lit.index()) } else { 0..0 }
+    }
+
+    /// Enforces those at some indexes, and returns the steps that it took.
+    #[inline(always)]
+    pub fn propagate<const LEARN: bool>(&self, store: &mut Store, range: Range<usize>) -> Result<u64, Culprit> {
+        let steps = range.len() as u64 / 8;
+        if range.is_empty() { Ok(0) } else { self.enforce::<LEARN>(store, range).map(|()| steps) }
+    }
+
+    #[inline(never)]
+    fn enforce<const LEARN: bool>(&self, store: &mut Store, range: Range<usize>) -> Result<(), Culprit> {
+        for (index, p) in range.clone().zip(&self.all()[range]) {
             let (truth, from) = (store.literals.truth.of(p.condition), store.domains.lower(p.from));
             // With a true condition, this tests whether `to` must rise; with an open one, whether it cannot.
-            let limit = if truth > 0 { store.domains.lower(p.to) } else { store.domains.upper(p.to) };
+            let limit = select_unpredictable(truth > 0, store.domains.lower(p.to), store.domains.upper(p.to));
             if (truth < 0) | (from + p.gap <= limit) {
                 continue;
             }
@@ -83,12 +104,12 @@ impl Precedences {
     /// One pass in this order settles a chain that first-come order would take quadratic time over.
     pub fn topological_order(&self, variables: usize) -> Vec<Side> {
         let (mut order, mut seen, mut stack) = (Vec::new(), bitvec![0; 2 * variables], Vec::new());
-        for root in (0..2 * variables as u32).map(Side).filter(|&side| self.starts_at(side)) {
+        for root in (0..2 * variables as u32).map(Side).filter(|&side| !self.from(side).is_empty()) {
             if !seen.replace(root.index(), true) {
                 stack.push((root, 0u32));
             }
             while let Some((side, visited)) = stack.pop() {
-                let Some(next) = self.0.of(side.index()).get(visited as usize) else {
+                let Some(next) = self.all()[self.from(side)].get(visited as usize) else {
                     order.push(side);
                     continue;
                 };

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 
 use super::Culprit;
 use super::contexts::{Learning, Plain};
-use super::domains::{Change, Touched};
+use super::domains::{Change, Domains, Touched};
 use super::history::Cause;
 use super::lists::Lists;
+use super::literals::{Lit, Truth};
 use super::store::Store;
 use crate::model::Atom;
-use crate::propagator::{BoxedPropagator, Conflict, Priority};
+use crate::propagator::{BoxedPropagator, Conflict, Priority, Setup};
 
 /// An optional propagator sits out one wake for each this many fruitless runs in a row, up to the second figure.
 const IDLE_RUNS_PER_REST: u16 = 2;
@@ -18,7 +19,7 @@ const MAX_REST: u16 = 256;
 #[derive(Clone)]
 pub(super) struct Slot {
     pub propagator: BoxedPropagator,
-    pub condition: Option<Atom>,
+    pub condition: Lit,
     pub rule: Culprit,
     /// What a run counts for in steps, by the size of the scope.
     pub steps: u32,
@@ -33,6 +34,7 @@ pub(super) struct Slot {
 #[derive(Clone, Copy)]
 pub(super) struct Subscription {
     pub slot: u32,
+    pub condition: Lit,
     pub touched: Touched,
     pub priority: Priority,
 }
@@ -49,11 +51,20 @@ pub(super) struct Propagators {
 }
 
 impl Propagators {
-    /// All start in the queue.
-    pub fn new(slots: Vec<Slot>, subscriptions: Lists<Subscription>) -> Self {
-        let mut queues: [VecDeque<u32>; 3] = Default::default();
-        (0..).zip(&slots).for_each(|(index, slot)| queues[slot.priority as usize].push_back(index));
-        Self { is_queued: vec![true; slots.len()], slots, subscriptions, queues, unwakeable: (0, 0) }
+    /// Adds slots, which start in the queue, and their subscriptions by variable.
+    pub fn extend(&mut self, mut slots: Vec<Slot>, subscriptions: Vec<(u32, Subscription)>, variables: usize) {
+        for (index, slot) in (self.slots.len() as u32..).zip(&slots) {
+            self.queues[slot.priority as usize].push_back(index);
+        }
+        if self.slots.is_empty() {
+            self.slots = slots
+        } else {
+            self.slots.append(&mut slots)
+        }
+        self.is_queued.resize(self.slots.len(), true);
+        let earlier = (0..variables).flat_map(|var| self.subscriptions.of(var).iter().map(move |&entry| (var, entry)));
+        self.subscriptions =
+            Lists::new(variables, earlier.chain(subscriptions.iter().map(|&(var, entry)| (var as usize, entry))));
     }
 
     pub fn is_waiting_for(&self, var: usize) -> bool {
@@ -61,12 +72,13 @@ impl Propagators {
     }
 
     /// Queues those that wait for a change, which is at `position` on the trail.
-    #[inline]
-    pub fn wake(&mut self, change: Change, position: usize) {
+    #[inline(never)]
+    pub fn wake(&mut self, change: Change, position: usize, truth: &Truth) {
         let author = if position < self.unwakeable.1 { self.unwakeable.0 } else { u32::MAX };
         for subscription in self.subscriptions.of(change.var as usize) {
             let is_queued = &mut self.is_queued[subscription.slot as usize];
-            if subscription.touched.meets(change.touched) & !*is_queued & (subscription.slot != author) {
+            let is_relevant = subscription.touched.meets(change.touched) & (truth.of(subscription.condition) >= 0);
+            if is_relevant & !*is_queued & (subscription.slot != author) {
                 *is_queued = true;
                 self.queues[subscription.priority as usize].push_back(subscription.slot);
             }
@@ -94,8 +106,10 @@ impl Propagators {
     #[inline]
     pub fn run<const LEARN: bool>(&mut self, store: &mut Store, index: u32) -> Result<(), Culprit> {
         let slot = &mut self.slots[index as usize];
-        if let Some(condition) = slot.condition.filter(|&condition| !store.domains.is_true(condition)) {
-            return slot.refute::<LEARN>(store, index, condition).map_err(|_| slot.rule);
+        match store.literals.truth.of(slot.condition) {
+            1 => {}
+            0 => return slot.refute::<LEARN>(store, index).map_err(|_| slot.rule),
+            _ => return Ok(()),
         }
         if slot.rest > 0 {
             slot.rest -= 1;
@@ -122,14 +136,35 @@ impl Propagators {
 }
 
 impl Slot {
-    /// Makes a condition that is not true false, if the constraint cannot hold.
-    #[inline]
-    fn refute<const LEARN: bool>(&mut self, store: &mut Store, index: u32, condition: Atom) -> Result<(), Conflict> {
-        if store.domains.is_false(condition) {
-            return Ok(());
+    /// Lets a propagator set itself up as the slot `index`, and adds what it waits for to `all_subscriptions`.
+    pub fn attach(
+        mut propagator: BoxedPropagator,
+        (condition, atom): (Lit, Atom),
+        rule: Culprit,
+        index: u32,
+        domains: &mut Domains,
+        all_subscriptions: &mut Vec<(u32, Subscription)>,
+    ) -> Self {
+        let mut setup = Setup::new(domains);
+        propagator.0.erased_attach(&mut setup);
+        setup.wake_when(atom);
+        let Setup { mut subscriptions, priority, mut is_idempotent, is_optional, .. } = setup;
+        subscriptions.retain(|&(var, _)| var != 0);
+        subscriptions.sort_unstable_by_key(|&(var, _)| var);
+        for repeats in subscriptions.chunk_by(|a, b| a.0 == b.0) {
+            let touched = repeats.iter().fold(Touched::default(), |all, &(_, touched)| all | touched);
+            all_subscriptions.push((repeats[0].0 as u32, Subscription { slot: index, condition, touched, priority }));
+            is_idempotent &= repeats.len() == 1;
         }
+        let steps = subscriptions.len() as u32 / if priority == Priority::Slow { 1 } else { 8 };
+        Self { propagator, condition, rule, steps, priority, is_idempotent, is_optional, idle_runs: 0, rest: 0 }
+    }
+
+    /// Makes a condition that is open false, if the constraint cannot hold.
+    #[inline]
+    fn refute<const LEARN: bool>(&mut self, store: &mut Store, index: u32) -> Result<(), Conflict> {
         let outcome = if LEARN {
-            self.propagator.0.refute_learning(&mut Learning { store, slot: index, condition: None })
+            self.propagator.0.refute_learning(&mut Learning { store, slot: index, condition: Lit::TRUE })
         } else {
             self.propagator.0.refute_plain(&mut Plain(&mut store.domains))
         };
@@ -140,6 +175,6 @@ impl Slot {
         if let Cause::Propagator { is_refutation, .. } = &mut cause {
             *is_refutation = true;
         }
-        store.set::<LEARN>(!condition, cause)
+        store.set_literal::<LEARN>(!self.condition, cause)
     }
 }

@@ -10,17 +10,29 @@ const MAX_VARIABLES_TO_SCAN: usize = 2000;
 
 /// All variables before this place in the phases are fixed.
 #[derive(Clone, Copy, Default)]
+#[repr(Rust, packed)]
 pub(super) struct Cursor {
-    phase: u32,
+    /// One byte keeps a step of the path small. Later phases are searched for from here.
+    phase: u8,
     position: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Phases,
+    /// Under learning, the most active literal goes before the phases.
+    Activity,
+    /// The same, and values are those of the best solution so far.
+    GuidedActivity,
 }
 
 pub(super) struct Brancher {
     /// They cover every variable.
     phases: Vec<Phase>,
-    /// Whether, under learning, the most active literal goes before the phases.
-    follows_activity: bool,
-    /// The best solution so far, by variable index. If the search is free to, it stays close to it.
+    style: Style,
+    /// Whether the strategy names no heuristic.
+    is_free: bool,
+    /// The best solution so far, by variable index.
     guide: Vec<i64>,
     /// A bolder improvement to try first, and how far below the best solution it lies.
     probe: Option<Atom>,
@@ -43,7 +55,8 @@ impl Brancher {
                 .cloned()
                 .chain(remaining)
                 .collect(),
-            follows_activity: strategy.leaves_branching_open(),
+            style: if strategy.leaves_branching_open() { Style::GuidedActivity } else { Style::Phases },
+            is_free: strategy.leaves_branching_open(),
             guide: Vec::new(),
             probe: None,
             stride: 0,
@@ -63,15 +76,19 @@ impl Brancher {
 
     /// Takes note of a solution that the rest of the search must beat, where none costs less than `bound`.
     pub fn improve_on(&mut self, solution: &Domains, cost: IntVar, bound: i64) {
-        if self.follows_activity {
+        if self.is_free {
             // While solutions come without a restart between, each asks for twice the gain. Otherwise an objective
             // with a huge range could improve by one at a time.
             let best = solution.min(cost);
             let was_met = self.probe.is_some_and(|probe| solution.is_true(probe));
             self.stride = if was_met { self.stride.saturating_mul(2) } else { 1 }.min((best - bound) / 2).max(1);
             self.probe = Some(cost.le(best - self.stride));
-            self.guide = solution.minima();
+            self.guide = solution.minima(solution.len());
         }
+    }
+
+    pub fn set_style(&mut self, style: Style) {
+        self.style = style;
     }
 
     pub fn restart(&mut self) {
@@ -81,32 +98,36 @@ impl Brancher {
     /// The next branch, or `None` if every variable is fixed.
     #[inline]
     pub fn choose(&mut self, engine: &mut Engine, shared: &Shared, mut cursor: Cursor) -> Option<(Atom, Cursor)> {
-        if self.follows_activity && engine.learns() {
+        let guide = if self.style == Style::GuidedActivity { &self.guide[..] } else { &[] };
+        if self.is_free && engine.learns() {
             if let Some(probe) = self.probe.filter(|&probe| engine.domains().truth(probe).is_none()) {
                 return Some((probe, cursor));
             }
-            if let Some(atom) = engine.most_active() {
-                let is_against_guide = self.guide.get(atom.var().index()).is_some_and(|&value| !atom.holds_for(value));
+            if self.style != Style::Phases
+                && let Some(atom) = engine.most_active()
+            {
+                let is_against_guide = guide.get(atom.var().index()).is_some_and(|&value| !atom.holds_for(value));
                 return Some((if is_against_guide { !atom } else { atom }, cursor));
             }
         }
         let state = State { engine, shared };
-        loop {
-            let Phase { vars, var_order, value_order } = self.phases.get_mut(cursor.phase as usize)?;
-            let Some(fixed) = vars[cursor.position as usize..].iter().position(|&x| !state.is_fixed(x)) else {
-                cursor = Cursor { phase: cursor.phase + 1, position: 0 };
-                continue;
-            };
-            cursor.position += fixed as u32;
-            let vars = &vars[cursor.position as usize..];
+        for (phase, Phase { vars, var_order, value_order }) in
+            self.phases.iter_mut().enumerate().skip(cursor.phase.into())
+        {
+            let start = if phase == cursor.phase.into() { cursor.position as usize } else { 0 };
+            let Some(fixed) = vars[start..].iter().position(|&x| !state.is_fixed(x)) else { continue };
+            if let Ok(phase) = u8::try_from(phase) {
+                cursor = Cursor { phase, position: (start + fixed) as u32 };
+            }
+            let vars = &vars[start + fixed..];
             // A heuristic that breaks its contract costs time, and never an answer.
             let x = Some(var_order.select(&state, vars)).filter(|&x| !state.is_fixed(x)).unwrap_or(vars[0]);
-            let guided =
-                self.guide.get(x.index()).map(|&value| x.base().eq(value)).filter(|&atom| !state.is_false(atom));
+            let guided = guide.get(x.index()).map(|&value| x.base().eq(value)).filter(|&atom| !state.is_false(atom));
             let atom = guided.unwrap_or_else(|| value_order.branch(&state, x));
             let atom = if state.truth(atom).is_none() { atom } else { x.eq(state.min(x)) };
             return Some((as_bound(&state, atom), cursor));
         }
+        None
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod brancher;
 mod catalogue;
+mod cores;
 mod path;
+mod pilot;
 mod restart;
 mod strategy;
 mod turns;
@@ -12,22 +14,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use self::brancher::Brancher;
 pub use self::catalogue::{Catalogue, Named, UnknownName};
 use self::path::{Path, Step};
+use self::pilot::Pilot;
 pub use self::restart::Restart;
 use self::restart::Restarts;
 pub use self::strategy::{Phase, Propagation, Strategy};
-use crate::compile::specialise;
 use crate::engine::{ASSUMPTION_LEVEL, Engine, Halt, Lesson};
 use crate::heuristics::{ConstraintGraph, Observer, SearchEvent, Shared, State};
 use crate::limits::{Alarm, Limit, Limits};
 use crate::model::{Atom, IntVar, Model, Solution};
 use crate::statistics::{Method, Statistics};
-
-/// Left to choose, the search starts to learn after this many failures without a solution. Plain backtracking is
-/// several times faster a node, so it gets longer once solutions are coming.
-const FAILURES_BEFORE_LEARNING: u64 = 100;
-const FAILURES_BETWEEN_SOLUTIONS: u64 = 5000;
-/// It stops learning again after this many solutions in a row that each took fewer failures than the first figure.
-const EASY_SOLUTIONS_BEFORE_PLAIN: u32 = 16;
 
 /// What a search is asked to do.
 #[derive(Clone)]
@@ -74,7 +69,12 @@ pub(crate) struct Search<'s> {
     core: Option<Vec<Atom>>,
     solutions: u64,
     failures_since_solution: u64,
-    easy_solutions: u32,
+    /// What is assumed just now. It starts as the brief says, and is the pilot's to change.
+    assumptions: Vec<Atom>,
+    is_automatic: bool,
+    pilot: Option<Box<Pilot>>,
+    /// The reading of `clock` at which the pilot looks up again.
+    turn_end: u64,
 }
 
 impl<'s> Search<'s> {
@@ -100,7 +100,10 @@ impl<'s> Search<'s> {
             core: None,
             solutions: 0,
             failures_since_solution: 0,
-            easy_solutions: 0,
+            assumptions: brief.assumptions.clone(),
+            is_automatic: brief.strategy.is_automatic(),
+            pilot: None,
+            turn_end: u64::MAX,
         };
         search.set_learning(brief.strategy.propagation == Some(Propagation::Learn));
         search.engine.show_failures(search.has_listeners);
@@ -108,18 +111,13 @@ impl<'s> Search<'s> {
         search
     }
 
-    /// Learns from the start, unless the strategy says what to do.
-    pub fn prefer_learning(&mut self) {
-        if self.brief.strategy.is_automatic() {
-            self.set_learning(true);
-        }
-    }
-
     /// From now on, each solution must have a smaller `cost` than the one before.
     /// This adds to the root, so the engine is of no use to another search.
     pub fn minimise(&mut self, cost: IntVar) {
         (self.cost, self.bound) = (Some(cost), self.engine.domains().min(cost));
-        self.prefer_learning();
+        if self.is_automatic {
+            self.begin_turns();
+        }
         self.engine.spend();
     }
 
@@ -130,7 +128,7 @@ impl<'s> Search<'s> {
 
     /// The solution that the search has stopped at.
     pub fn solution(&self) -> Solution {
-        self.brief.model.solution(self.engine.domains().minima())
+        self.brief.model.solution(self.engine.domains().minima(self.brief.model.domains().len()))
     }
 
     /// The value of `x` in the solution that the search has stopped at.
@@ -175,6 +173,9 @@ impl<'s> Search<'s> {
             if let Err(stop) = outcome {
                 break Some(stop);
             }
+            if self.clock() >= self.turn_end {
+                self.next_turn();
+            }
             if self.clock() >= self.pause_at {
                 break None;
             }
@@ -191,24 +192,33 @@ impl<'s> Search<'s> {
             return self.engine.decide(cutoff).or_else(|_| self.recover());
         }
         let Some(depth) = self.engine.level().checked_sub(ASSUMPTION_LEVEL) else {
-            if self.engine.wants_reduction() {
-                self.engine.reduce();
-            }
-            return self.engine.assume(&self.brief.assumptions).or_else(|_| self.recover());
+            return self.leave_root();
         };
         self.notify(SearchEvent::Fixpoint);
-        if let (0, Some(cost)) = (depth, self.cost) {
-            self.bound = self.bound.max(self.engine.domains().min(cost));
-        }
         if depth == self.path.len() {
             let Some((atom, cursor)) = self.brancher.choose(self.engine, &self.shared, self.path.cursor()) else {
                 return Err(self.reach_solution());
             };
             self.count_node()?;
-            self.path.push(atom, cursor);
+            self.path.push(atom, cursor, self.engine.domains());
             self.statistics.peak_depth = self.statistics.peak_depth.max(depth as u64 + 1);
         }
         self.take(depth)
+    }
+
+    fn leave_root(&mut self) -> Result<(), Stop> {
+        if self.engine.wants_reduction() {
+            self.engine.reduce();
+        }
+        self.renew_assumptions();
+        if let Some(cost) = self.cost {
+            self.bound = self.bound.max(self.engine.domains().min(cost));
+        }
+        match self.engine.propagate_under(&self.assumptions, &self.alarm) {
+            Ok(()) => Ok(()),
+            Err(Halt::Conflict) => self.recover(),
+            Err(Halt::Interrupted(limit)) => Err(Stop::Limit(limit)),
+        }
     }
 
     /// Takes the step of the path at `depth`: a new one, a flipped one, or one that a jump back undid.
@@ -235,10 +245,8 @@ impl<'s> Search<'s> {
         if self.restarts.is_due(glue) {
             self.restart();
         }
-        let patience = if self.solutions == 0 { FAILURES_BEFORE_LEARNING } else { FAILURES_BETWEEN_SOLUTIONS };
-        if self.failures_since_solution > patience && !self.engine.learns() && self.brief.strategy.is_automatic() {
-            self.statistics.note(Method::Backtracking);
-            self.set_learning(true);
+        if self.is_automatic {
+            self.consider_learning();
         }
         Ok(())
     }
@@ -257,10 +265,10 @@ impl<'s> Search<'s> {
                 self.notify(SearchEvent::Backtrack);
                 Ok(glue)
             }
-            Lesson::Refuted(core) => {
+            Lesson::Refuted(core) => self.absorb_core(core).map(|()| 0).map_err(|core| {
                 self.core = Some(core).filter(|_| !self.engine.is_spent());
-                Err(Stop::Exhausted)
-            }
+                Stop::Exhausted
+            }),
         }
     }
 
@@ -282,12 +290,12 @@ impl<'s> Search<'s> {
         self.notify(SearchEvent::Backtrack);
     }
 
+    fn return_to_root(&mut self) {
+        self.path.restart();
+        self.engine.backtrack(0);
+    }
+
     fn set_learning(&mut self, learns: bool) {
-        if learns && self.brief.strategy.is_automatic() && !self.engine.is_spent() {
-            let steps = self.engine.steps();
-            specialise(self.engine, self.brief.model, &self.brief.assumptions, &self.alarm);
-            self.engine.resume_steps_from(steps);
-        }
         self.engine.set_learning(learns);
         self.path.restart();
         self.restarts = Restarts::new(self.brief.strategy.restart_policy(learns));
@@ -308,20 +316,13 @@ impl<'s> Search<'s> {
             if !self.engine.learns() {
                 return self.flip(self.path.len());
             }
-            self.path.restart();
-            self.engine.backtrack(0);
+            self.return_to_root();
+            self.after_improvement();
             return Ok(());
         }
         self.path.pin_solution(self.engine, self.brief.model);
         self.flip(self.path.len())?;
-        self.easy_solutions =
-            if failures < FAILURES_BEFORE_LEARNING { self.easy_solutions.saturating_add(1) } else { 0 };
-        if self.easy_solutions >= EASY_SOLUTIONS_BEFORE_PLAIN
-            && self.engine.learns()
-            && self.brief.strategy.is_automatic()
-        {
-            self.set_learning(false);
-        }
+        self.after_solution(failures);
         Ok(())
     }
 

@@ -5,8 +5,11 @@
 //! and none needs a clause.
 
 use super::brancher::Cursor;
-use crate::engine::{ASSUMPTION_LEVEL, Engine};
+use crate::engine::{ASSUMPTION_LEVEL, Domains, Engine};
 use crate::model::{Atom, Model, Test};
+
+/// The nogoods for a path are quadratic in its depth. This many atoms take about a millisecond.
+const MAX_LIFTED_ATOMS: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Step {
@@ -14,6 +17,8 @@ pub(super) struct Step {
     /// Whether the negation of `atom` has been dealt with.
     pub is_flipped: bool,
     cursor: Cursor,
+    /// The part of its variable's values that its first branch keeps, in 65,536ths.
+    part: u16,
 }
 
 /// The state of limited discrepancy search, which applies above the floor.
@@ -27,11 +32,17 @@ pub(super) struct Path {
     steps: Vec<Step>,
     floor: usize,
     discrepancies: Option<Discrepancies>,
+    measures_progress: bool,
 }
 
 impl Path {
     pub fn new(limits_discrepancies: bool) -> Self {
-        Self { steps: Vec::new(), floor: 0, discrepancies: limits_discrepancies.then(Discrepancies::default) }
+        Self {
+            steps: Vec::new(),
+            floor: 0,
+            measures_progress: false,
+            discrepancies: limits_discrepancies.then(Discrepancies::default),
+        }
     }
 
     #[inline]
@@ -51,8 +62,25 @@ impl Path {
     }
 
     #[inline]
-    pub fn push(&mut self, atom: Atom, cursor: Cursor) {
-        self.steps.push(Step { atom, is_flipped: false, cursor });
+    pub fn push(&mut self, atom: Atom, cursor: Cursor, domains: &Domains) {
+        let part = if self.measures_progress { part_kept(domains, atom) } else { 0 };
+        self.steps.push(Step { atom, is_flipped: false, cursor, part });
+    }
+
+    /// A path that can tell its [`progress`](Self::progress).
+    pub fn measured() -> Self {
+        Self { measures_progress: true, ..Self::new(false) }
+    }
+
+    /// The part of the tree to the left of this path, if all values were equally hard.
+    pub fn progress(&self) -> f64 {
+        let (mut done, mut here) = (0.0, 1.0);
+        for step in &self.steps {
+            let first_part = f64::from(step.part) / 65536.0;
+            done += if step.is_flipped { here * first_part } else { 0.0 };
+            here *= if step.is_flipped { 1.0 - first_part } else { first_part };
+        }
+        done
     }
 
     /// Drops the steps from `depth` on, but none below the floor.
@@ -72,6 +100,24 @@ impl Path {
         self.floor
     }
 
+    /// Gives nogoods that say what the steps below the floor do, and drops the path. It stays if they would be long.
+    pub fn lift_floor(&mut self, mut forbid: impl FnMut(&[Atom])) {
+        let steps = &self.steps[..self.floor];
+        if steps.iter().filter(|step| step.is_flipped).count() * steps.len() > MAX_LIFTED_ATOMS {
+            return;
+        }
+        let mut nogood = Vec::new();
+        for step in steps {
+            nogood.push(if step.is_flipped { !step.atom } else { step.atom });
+            if step.is_flipped {
+                forbid(&nogood);
+                nogood.pop();
+            }
+        }
+        self.steps.clear();
+        self.floor = 0;
+    }
+
     /// Moves on from the finished node at `depth`. Returns the depth to go on from, or `None` at the end of the tree.
     #[inline]
     pub fn flip(&mut self, depth: usize) -> Option<usize> {
@@ -85,7 +131,11 @@ impl Path {
         let is_same_bound = |atom: Atom| atom.side == step.atom.side && atom.test() == Test::AtLeast;
         if is_same_bound(step.atom) && self.discrepancies.is_none() {
             let is_kept_together = self.steps.len() != self.floor;
-            self.steps.pop_if(|before| before.is_flipped && is_same_bound(before.atom) && is_kept_together);
+            if let Some(before) =
+                self.steps.pop_if(|before| before.is_flipped && is_same_bound(before.atom) && is_kept_together)
+            {
+                step.part = before.part + ((u32::from(!before.part) * u32::from(step.part)) >> 16) as u16;
+            }
         }
         self.steps.push(step);
         self.floor = self.floor.min(self.steps.len());
@@ -124,9 +174,19 @@ impl Path {
             engine.backtrack(self.steps.len() + ASSUMPTION_LEVEL);
             let cursor = self.cursor();
             for atom in answer.into_iter().filter(|&atom| !engine.domains().is_true(atom)) {
-                self.push(super::brancher::as_bound(engine.domains(), atom), cursor);
+                self.push(super::brancher::as_bound(engine.domains(), atom), cursor, engine.domains());
             }
         }
         self.floor = self.steps.len();
     }
+}
+
+fn part_kept(domains: &Domains, atom: Atom) -> u16 {
+    let (lower, upper) = (domains.lower(atom.side), domains.upper(atom.side));
+    let part = match atom.test() {
+        Test::AtLeast => (upper - atom.value + 1) as f32 / (upper - lower + 1) as f32,
+        Test::Equal => 1.0 / domains.size(atom.var()) as f32,
+        Test::NotEqual => 1.0 - 1.0 / domains.size(atom.var()) as f32,
+    };
+    (part * 65536.0) as u16
 }

@@ -169,11 +169,7 @@ impl<'m> Solver<'m> {
     pub fn propagate(&mut self) -> Result<Option<&Domains>, ModelError> {
         let (alarm, brief) = (self.start()?, &self.brief);
         let engine = ready(&mut self.engine, brief);
-        engine.backtrack(0);
-        let outcome = engine.propagate(&alarm).and_then(|()| {
-            engine.assume(&brief.assumptions).map_err(|_| Halt::Conflict)?;
-            engine.propagate(&alarm)
-        });
+        let outcome = engine.propagate_under(&brief.assumptions, &alarm);
         Ok((!matches!(outcome, Err(Halt::Conflict))).then(|| engine.domains()))
     }
 

@@ -1,5 +1,6 @@
 //! Tests of `csp-core` through its public API.
 
+mod automatic;
 mod constraints;
 mod harness;
 mod heuristics;

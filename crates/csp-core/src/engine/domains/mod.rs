@@ -80,22 +80,26 @@ pub struct Domains {
 
 impl Domains {
     pub(crate) fn new(declared: &[Domain]) -> Self {
-        let mut holes = Vec::new();
-        let cell = |domain: &Domain| {
-            let (min, max) = (domain.min(), domain.max());
-            let (bits, base) = if max.abs_diff(min) < 64 {
-                (domain.ranges().fold(0, |bits, range| bits | window(min, *range.start(), *range.end())), min)
-            } else if domain.gaps().is_empty() {
-                (0, -1)
-            } else {
-                holes.push(Holes::new(min, max, domain.gaps()));
-                (0, holes.len() as i64 - 1)
-            };
-            Cell { lower: [min, -max], bits, base }
+        let (cells, roots) = (Vec::with_capacity(declared.len()), Vec::with_capacity(declared.len()));
+        let mut domains =
+            Self { cells, roots, holes: vec![], trail: vec![], words: vec![], word_trail: vec![], levels: vec![] };
+        declared.iter().for_each(|domain| domains.push(domain));
+        domains
+    }
+
+    /// Adds a variable.
+    pub(crate) fn push(&mut self, domain: &Domain) {
+        let (min, max) = (domain.min(), domain.max());
+        let (bits, base) = if max.abs_diff(min) < 64 {
+            (domain.ranges().fold(0, |bits, range| bits | window(min, *range.start(), *range.end())), min)
+        } else if domain.gaps().is_empty() {
+            (0, -1)
+        } else {
+            self.holes.push(Holes::new(min, max, domain.gaps()));
+            (0, self.holes.len() as i64 - 1)
         };
-        let cells: Vec<Cell> = declared.iter().map(cell).collect();
-        let roots = cells.iter().map(|cell| Root { lower: cell.lower, bits: cell.bits }).collect();
-        Self { cells, roots, holes, trail: vec![], words: vec![], word_trail: vec![], levels: vec![] }
+        self.cells.push(Cell { lower: [min, -max], bits, base });
+        self.roots.push(Root { lower: [min, -max], bits });
     }
 
     /// The smallest value of `x`.
@@ -266,9 +270,9 @@ impl Domains {
         }
     }
 
-    /// Each variable's minimum, by index.
-    pub(crate) fn minima(&self) -> Vec<i64> {
-        self.cells.iter().map(|cell| cell.lower[0]).collect()
+    /// The minima of the first `count` variables.
+    pub(crate) fn minima(&self, count: usize) -> Vec<i64> {
+        self.cells[..count].iter().map(|cell| cell.lower[0]).collect()
     }
 
     #[inline]

@@ -1,0 +1,76 @@
+//! The default strategy, on problems hard enough for all its modes to take turns.
+
+use csp_core::Method;
+use csp_core::prelude::*;
+use fastrand::Rng;
+
+/// A random graph's vertices as bit sets of neighbours.
+fn graph(rng: &mut Rng, vertices: usize, percent: u32) -> Vec<u64> {
+    let mut neighbours = vec![0; vertices];
+    for (a, b) in (0..vertices).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        if rng.u32(..100) < percent {
+            neighbours[a] |= 1 << b;
+            neighbours[b] |= 1 << a;
+        }
+    }
+    neighbours
+}
+
+fn heaviest_independent_set(open: u64, neighbours: &[u64], weights: &[i64]) -> i64 {
+    if open == 0 {
+        return 0;
+    }
+    let (vertex, rest) = (open.trailing_zeros() as usize, open & (open - 1));
+    let with = weights[vertex] + heaviest_independent_set(rest & !neighbours[vertex], neighbours, weights);
+    with.max(heaviest_independent_set(rest, neighbours, weights))
+}
+
+/// A sum of weights, with cliques among its terms, is what cores work on.
+#[test]
+fn the_heaviest_independent_set_is_the_one_by_brute_force() {
+    for seed in 0..12 {
+        let mut rng = Rng::with_seed(seed);
+        let neighbours = graph(&mut rng, 56, 30);
+        let weights: Vec<i64> = (0..56).map(|_| rng.i64(1..=1 << (seed % 4 * 3))).collect();
+        let mut model = Model::new();
+        let chosen = model.int_vars(56, 0..=1);
+        for (a, &x) in chosen.iter().enumerate() {
+            (0..a).filter(|b| neighbours[a] >> b & 1 == 1).for_each(|b| model.post(x.eq(0) | chosen[b].eq(0)));
+        }
+        let halves =
+            [0..28, 28..56].map(|half| model.var_for(sum(half.map(|vertex| weights[vertex] * chosen[vertex]))));
+        model.maximise(halves[0] + halves[1] - 7);
+        let expected = heaviest_independent_set((1 << 56) - 1, &neighbours, &weights) - 7;
+        let hint = Strategy::default().hint(Phase::new(&chosen, var::input_order(), value::max()));
+        let optimum = model.solver().strategy(hint).optimise(|better| assert!(better.bound >= expected, "seed {seed}"));
+        let Ok(Optimum::Optimal(best)) = optimum else { panic!("seed {seed}: {optimum:?}") };
+        assert!(model.accepts(&best));
+        assert_eq!(best[model.objective().unwrap().var()], expected, "seed {seed}");
+    }
+}
+
+/// Learning is of no use on these, and solutions are few, so the search passes from mode to mode between them.
+#[test]
+fn subset_sums_are_counted_exactly_across_changes_of_mode() {
+    for seed in 0..8 {
+        let mut rng = Rng::with_seed(seed);
+        let weights: Vec<i64> = (0..17).map(|_| rng.i64(1..=100 << seed)).collect();
+        let total_of =
+            |subset: u32| (0..17).filter(|item| subset >> item & 1 == 1).map(|item| weights[item]).sum::<i64>();
+        let target = total_of(0x15555);
+        let mut model = Model::new();
+        let taken = model.bool_vars(17);
+        model.post(sum(weights.iter().zip(&taken).map(|(&weight, &item)| weight * item)).eq(target));
+        let expected = (0..1 << 17).filter(|&subset| total_of(subset) == target).count();
+        let mut solver = model.solver();
+        assert_eq!(solver.count(), Ok(Count::Exact(expected as u128)), "seed {seed}");
+        assert!(seed < 6 || solver.statistics().methods().any(|method| method == Method::Learning));
+        let with_first = (0..1 << 17).filter(|&subset| subset & 1 == 1 && total_of(subset) == target).count();
+        assert_eq!(solver.assume([taken[0]]).count(), Ok(Count::Exact(with_first as u128)), "seed {seed}");
+        assert_eq!(
+            solver.assume([!taken[0]]).count(),
+            Ok(Count::Exact((expected - with_first) as u128)),
+            "seed {seed}"
+        );
+    }
+}
