@@ -1,7 +1,7 @@
 //! Compiles linear rules. Once fixed variables are taken out, many are a bound, a clause or a precedence.
 
 use super::Compiler;
-use crate::constraints::{LinearAtMost, LinearNotEqual};
+use crate::constraints::{LinearAtMost, LinearNotEqual, TripleSum};
 use crate::model::{Atom, IntVar, Linear, Relation};
 
 impl Compiler {
@@ -24,6 +24,9 @@ impl Compiler {
         let (domains, mut open) = (self.builder.domains(), linear.clone());
         open.terms
             .retain(|&(a, x)| domains.value(x).map(|value| open.bound -= i128::from(a) * i128::from(value)).is_none());
+        if let Some(triple) = TripleSum::new(&open, domains).filter(|_| self.condition.is_none()) {
+            return self.add_propagator(triple);
+        }
         match open.relation {
             Relation::NotEqual => self.add_propagator(LinearNotEqual(open)),
             Relation::AtMost => self.add_at_most(&open),

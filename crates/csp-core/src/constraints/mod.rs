@@ -21,6 +21,7 @@ mod runs;
 mod scheduling;
 mod shared;
 mod table;
+mod triple_sum;
 mod value_precedence;
 
 pub(crate) use self::all_different::{DistinctValues, HallIntervals, HallSets};
@@ -47,4 +48,5 @@ pub use self::regular::{Automaton, regular};
 pub use self::runs::runs;
 pub use self::scheduling::{cumulative, disjunctive, disjunctive_strict, no_overlap, no_overlap_strict};
 pub use self::table::{exact_sum, forbidden, table};
+pub(crate) use self::triple_sum::TripleSum;
 pub use self::value_precedence::value_precedence;

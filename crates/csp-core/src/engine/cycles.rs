@@ -10,7 +10,7 @@ use num_integer::gcd;
 use super::Engine;
 use super::domains::Domains;
 use super::lists::Lists;
-use crate::model::{Atom, Side};
+use crate::model::{Atom, Relation, Side};
 
 /// `Σ coefficient * side ≤ bound`, given some atoms.
 #[derive(Clone)]
@@ -120,12 +120,17 @@ impl Engine {
             given: vec![self.store.literals.atom(p.condition)],
         });
         let literals = &self.store.literals;
-        let sums =
-            self.propagators.slots.iter().filter(|slot| literals.truth.of(slot.condition) > 0).filter_map(|slot| {
-                let linear = slot.propagator.0.erased_inequality()?;
-                let terms = linear.terms().iter().map(|&(a, x)| (x.side, a.into())).collect();
-                Some(Inequality { terms, bound: linear.bound(), given: vec![literals.atom(slot.condition)] })
-            });
+        let in_force = self.propagators.slots.iter().filter(|slot| literals.truth.of(slot.condition) > 0);
+        let sums = in_force.filter_map(|slot| Some((slot.propagator.0.erased_inequality()?, slot.condition))).flat_map(
+            move |(linear, condition)| {
+                let mirrored = (linear.relation() == Relation::Equal).then(|| linear.mirrored());
+                std::iter::once(linear).chain(mirrored).map(move |half| Inequality {
+                    terms: half.terms().iter().map(|&(a, x)| (x.side, a.into())).collect(),
+                    bound: half.bound(),
+                    given: vec![literals.atom(condition)],
+                })
+            },
+        );
         precedences.chain(sums)
     }
 }

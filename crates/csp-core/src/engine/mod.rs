@@ -20,6 +20,7 @@ mod literals;
 mod not_equal;
 mod precedences;
 mod propagators;
+mod queue;
 mod store;
 
 use self::activity::Activity;

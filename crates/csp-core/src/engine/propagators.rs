@@ -1,6 +1,4 @@
-//! The general propagators: what wakes them, the queue that they wait in, and running one.
-
-use std::collections::VecDeque;
+//! The general propagators: what wakes them and running one.
 
 use super::Culprit;
 use super::contexts::{Learning, Plain};
@@ -8,6 +6,7 @@ use super::domains::{Change, Domains, Touched};
 use super::history::Cause;
 use super::lists::Lists;
 use super::literals::{Lit, Truth};
+use super::queue::Queue;
 use super::store::Store;
 use crate::model::Atom;
 use crate::propagator::{BoxedPropagator, Conflict, Priority, Setup};
@@ -44,24 +43,20 @@ pub(super) struct Propagators {
     pub slots: Vec<Slot>,
     /// By variable.
     subscriptions: Lists<Subscription>,
-    queues: [VecDeque<u32>; 3],
-    is_queued: Vec<bool>,
+    queue: Queue,
     /// The idempotent propagator that ran last, and where its changes end on the trail.
     unwakeable: (u32, usize),
 }
 
 impl Propagators {
-    /// Adds slots, which start in the queue, and their subscriptions by variable.
+    /// Adds slots, and their subscriptions by variable. Every slot is then queued.
     pub fn extend(&mut self, mut slots: Vec<Slot>, subscriptions: Vec<(u32, Subscription)>, variables: usize) {
-        for (index, slot) in (self.slots.len() as u32..).zip(&slots) {
-            self.queues[slot.priority as usize].push_back(index);
-        }
         if self.slots.is_empty() {
             self.slots = slots
         } else {
             self.slots.append(&mut slots)
         }
-        self.is_queued.resize(self.slots.len(), true);
+        self.queue = Queue::full(self.slots.iter().map(|slot| slot.priority));
         let earlier = (0..variables).flat_map(|var| self.subscriptions.of(var).iter().map(move |&entry| (var, entry)));
         self.subscriptions =
             Lists::new(variables, earlier.chain(subscriptions.iter().map(|&(var, entry)| (var as usize, entry))));
@@ -72,25 +67,19 @@ impl Propagators {
     }
 
     /// Queues those that wait for a change, which is at `position` on the trail.
-    #[inline(never)]
+    #[inline]
     pub fn wake(&mut self, change: Change, position: usize, truth: &Truth) {
         let author = if position < self.unwakeable.1 { self.unwakeable.0 } else { u32::MAX };
         for subscription in self.subscriptions.of(change.var as usize) {
-            let is_queued = &mut self.is_queued[subscription.slot as usize];
             let is_relevant = subscription.touched.meets(change.touched) & (truth.of(subscription.condition) >= 0);
-            if is_relevant & !*is_queued & (subscription.slot != author) {
-                *is_queued = true;
-                self.queues[subscription.priority as usize].push_back(subscription.slot);
-            }
+            self.queue.push_if(is_relevant & (subscription.slot != author), subscription.slot, subscription.priority);
         }
     }
 
     #[inline]
     pub fn next(&mut self) -> Option<u32> {
         self.unwakeable.1 = 0;
-        let slot = self.queues.iter_mut().find_map(VecDeque::pop_front)?;
-        self.is_queued[slot as usize] = false;
-        Some(slot)
+        self.queue.pop()
     }
 
     #[inline]

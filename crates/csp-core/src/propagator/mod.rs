@@ -77,7 +77,7 @@ pub trait Propagator: Clone + Send + Sync + 'static {
         Ok(())
     }
 
-    /// The linear `≤` that this propagator enforces, if it is one. The engine sums such to cut slow cycles short.
+    /// The linear `≤` or `=` that this propagator enforces, if it is one. The engine sums such to cut slow cycles short.
     #[doc(hidden)]
     fn inequality(&self) -> Option<Linear> {
         None

@@ -71,7 +71,8 @@ pub(crate) struct Search<'s> {
     failures_since_solution: u64,
     /// What is assumed just now. It starts as the brief says, and is the pilot's to change.
     assumptions: Vec<Atom>,
-    is_automatic: bool,
+    /// Whether the strategy leaves it to the pilot when to learn.
+    may_switch: bool,
     pilot: Option<Box<Pilot>>,
     /// The reading of `clock` at which the pilot looks up again.
     turn_end: u64,
@@ -101,7 +102,7 @@ impl<'s> Search<'s> {
             solutions: 0,
             failures_since_solution: 0,
             assumptions: brief.assumptions.clone(),
-            is_automatic: brief.strategy.is_automatic(),
+            may_switch: brief.strategy.leaves_learning_open(),
             pilot: None,
             turn_end: u64::MAX,
         };
@@ -115,7 +116,7 @@ impl<'s> Search<'s> {
     /// This adds to the root, so the engine is of no use to another search.
     pub fn minimise(&mut self, cost: IntVar) {
         (self.cost, self.bound) = (Some(cost), self.engine.domains().min(cost));
-        if self.is_automatic {
+        if self.may_switch {
             self.begin_turns();
         }
         self.engine.spend();
@@ -245,7 +246,7 @@ impl<'s> Search<'s> {
         if self.restarts.is_due(glue) {
             self.restart();
         }
-        if self.is_automatic {
+        if self.may_switch {
             self.consider_learning();
         }
         Ok(())

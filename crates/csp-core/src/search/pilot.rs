@@ -38,7 +38,7 @@ const PLAIN_HORIZON: f64 = 20.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
-    /// Learning, with the branching that the model suggests.
+    /// Learning, with the branching that the strategy suggests or names.
     Hints,
     /// Learning, with branching on the most active literal.
     Activity,
@@ -69,6 +69,8 @@ pub(super) struct Pilot {
     /// The engine and path that wait for their turn: the plain ones or the learning ones.
     bench: Option<(Engine, Path)>,
     cores: Option<Cores>,
+    /// How much of its tree plain search had covered after its last turn.
+    progress: f64,
     easy_solutions: u32,
 }
 
@@ -96,21 +98,30 @@ impl Search<'_> {
         }
         self.set_learning(true);
         self.lift_floor();
-        let mut cores = self.cost.and_then(|cost| Cores::new(self.brief.model, cost, self.engine));
+        let is_free = self.brief.strategy.leaves_branching_open();
+        let mut cores = self.cost.filter(|_| is_free).and_then(|cost| Cores::new(self.brief.model, cost, self.engine));
         cores.iter_mut().for_each(|cores| cores.find_cliques(self.engine, &self.alarm));
         let share = |mode| match mode {
+            Mode::Hints if !is_free => 1.0,
             Mode::Hints if !self.brief.strategy.hints.is_empty() => HINTS_SHARE,
-            Mode::Activity => 1.0,
-            Mode::Target => TARGET_SHARE,
+            Mode::Activity if is_free => 1.0,
+            Mode::Target if is_free => TARGET_SHARE,
             Mode::Cores if cores.is_some() => 1.0,
             // Once an enumeration has given a solution, only its own path knows what is left.
             Mode::Plain if self.solutions == 0 => 2.0 * PLAIN_SHARES.0,
-            Mode::Hints | Mode::Cores | Mode::Plain => 0.0,
+            _ => 0.0,
         };
         let accounts = MODES.map(|mode| Account { share: share(mode), work: 0, debt: 0.0 });
         let turn_began = (self.clock(), self.bound);
-        self.pilot =
-            Some(Box::new(Pilot { mode: Mode::Activity, turn_began, accounts, bench: None, cores, easy_solutions: 0 }));
+        self.pilot = Some(Box::new(Pilot {
+            mode: if is_free { Mode::Activity } else { Mode::Hints },
+            progress: 0.0,
+            turn_began,
+            accounts,
+            bench: None,
+            cores,
+            easy_solutions: 0,
+        }));
         self.next_turn();
     }
 
@@ -139,7 +150,7 @@ impl Search<'_> {
         self.engine.follow_target(mode == Mode::Target);
         if mode != last {
             self.restarts = Restarts::new(restarts);
-            if mode != Mode::Plain {
+            if restarts != Restart::Never {
                 self.return_to_root();
             }
         }
@@ -163,8 +174,11 @@ impl Search<'_> {
             let factor = if gain * CORES_HORIZON * work >= gap * turn as f64 { 2.0 } else { 0.5 };
             account.share = (account.share * factor).clamp(CORES_SHARES.0, CORES_SHARES.1);
         } else if pilot.mode == Mode::Plain {
-            let work_left = account.work as f64 * (1.0 / self.path.progress() - 1.0);
-            account.share = (PLAIN_HORIZON * work / work_left).clamp(PLAIN_SHARES.0, PLAIN_SHARES.1);
+            // The first branches tend to be the easy ones, so the pace of the last turn counts too.
+            let progress = self.path.progress();
+            let gain = (progress - std::mem::replace(&mut pilot.progress, progress)).max(0.0);
+            let work_left = (1.0 - progress) * f64::max(account.work as f64 / progress, turn as f64 / gain);
+            account.share = (PLAIN_HORIZON * work / work_left).max(PLAIN_SHARES.0).min(PLAIN_SHARES.1);
         }
         account.debt += turn as f64 / account.share;
     }

@@ -56,6 +56,7 @@ pub struct Strategy {
     pub(crate) propagation: Option<Propagation>,
     pub(super) restart: Option<Restart>,
     pub(super) limits_discrepancies: bool,
+    learns_if_faster: bool,
 }
 
 impl Strategy {
@@ -91,6 +92,12 @@ impl Strategy {
         self
     }
 
+    /// Keeps to the named heuristics, but leaves it to the solver when to learn. Naming a level of propagation, restarts
+    /// or limited discrepancy overrides this.
+    pub fn learn_if_faster(self) -> Self {
+        Self { learns_if_faster: true, ..self }
+    }
+
     /// Searches in rounds that allow 0, 1, 2, … right branches (Harvey and Ginsberg, 1995). Not under learning.
     pub fn limited_discrepancy(self) -> Self {
         Self { limits_discrepancies: true, ..self }
@@ -98,15 +105,17 @@ impl Strategy {
 
     /// Whether nothing is named, so that the solver picks.
     pub fn is_automatic(&self) -> bool {
-        self.leaves_branching_open()
-            && self.propagation.is_none()
-            && self.restart.is_none()
-            && !self.limits_discrepancies
+        self.leaves_branching_open() && self.leaves_learning_open()
+    }
+
+    pub(super) fn leaves_learning_open(&self) -> bool {
+        let is_named = self.propagation.is_some() || self.restart.is_some() || self.limits_discrepancies;
+        !is_named && (self.learns_if_faster || self.leaves_branching_open())
     }
 
     /// The level to compile for, or `None` if the solver picks.
     pub(crate) fn level(&self) -> Option<Propagation> {
-        (!self.is_automatic()).then(|| self.propagation.unwrap_or(Propagation::Full))
+        (!self.leaves_learning_open()).then(|| self.propagation.unwrap_or(Propagation::Full))
     }
 
     pub(super) fn leaves_branching_open(&self) -> bool {

@@ -18,6 +18,7 @@ fn strategies(seed: u64, vars: &[IntVar]) -> Vec<(String, Strategy)> {
     let mut all = vec![
         ("default".to_owned(), Strategy::default()),
         ("activity".to_owned(), Strategy::default().propagation(Propagation::Learn).restart(eager)),
+        ("learn if faster".to_owned(), Strategy::default().phase(backwards.clone()).learn_if_faster()),
         ("discrepancies".to_owned(), Strategy::default().propagation(Propagation::Forward).limited_discrepancy()),
     ];
     for level in Catalogue::PROPAGATIONS.entries {

@@ -116,7 +116,10 @@ impl Translation {
             return self.free_strategy();
         }
         let strategy = self.phases.iter().cloned().fold(Strategy::default(), Strategy::phase);
-        strategy.propagation(Propagation::Learn).restart(self.restart.unwrap_or(Restart::Never))
+        match self.restart {
+            Some(policy) => strategy.propagation(Propagation::Learn).restart(policy),
+            None => strategy.learn_if_faster(),
+        }
     }
 
     /// The solver picks, and takes the program's annotations as advice.
