@@ -178,7 +178,10 @@ impl Search<'_> {
             let progress = self.path.progress();
             let gain = (progress - std::mem::replace(&mut pilot.progress, progress)).max(0.0);
             let work_left = (1.0 - progress) * f64::max(account.work as f64 / progress, turn as f64 / gain);
-            account.share = (PLAIN_HORIZON * work / work_left).max(PLAIN_SHARES.0).min(PLAIN_SHARES.1);
+            // Progress says nothing of when a first solution will come. On one and the same tree, it is an even bet.
+            let is_even_bet = self.cost.is_none() && !self.brief.strategy.leaves_branching_open();
+            let least = if is_even_bet { 1.0 } else { PLAIN_SHARES.0 };
+            account.share = (PLAIN_HORIZON * work / work_left).max(least).min(PLAIN_SHARES.1);
         }
         account.debt += turn as f64 / account.share;
     }

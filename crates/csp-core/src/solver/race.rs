@@ -28,6 +28,9 @@ const SHORTEST_TURN: u64 = 1_000_000;
 /// gives it the same.
 const TRAIL_SHARE: u64 = 4;
 
+/// It gets that share again for each this many literals, since a sweep visits them all and the trail only what changed.
+const LITERALS_PER_SHARE: u64 = 400;
+
 /// Solutions are remembered so that neither engine repeats the other's. The engine that fills the memory goes on alone.
 const MAX_REMEMBERED: usize = 256;
 
@@ -268,7 +271,8 @@ impl<'s> Race<'s> {
             if !self.is_open {
                 return Err(Some(Limit::Nodes));
             }
-            self.trail.pause_after(TRAIL_SHARE * lanes.turn() / WORK_PER_STEP);
+            let bulk = (lanes.encoding.problem.literals as u64).div_ceil(LITERALS_PER_SHARE);
+            self.trail.pause_after(TRAIL_SHARE * bulk.max(1) * lanes.turn() / WORK_PER_STEP);
             self.turn = Turn::Trail;
             return Ok(None);
         }
