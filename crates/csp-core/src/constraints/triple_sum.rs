@@ -79,10 +79,3 @@ impl Propagator for TripleSum {
         Some(Linear { terms, relation: Relation::Equal, bound: self.total.into() })
     }
 }
-
-#[test]
-fn passes_the_harness() {
-    use crate::testing::Harness;
-
-    Harness::new(|draw| (draw.var() + draw.var()).eq(draw.var())).assert();
-}

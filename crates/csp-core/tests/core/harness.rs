@@ -22,6 +22,15 @@ fn linear_constraints_pass() {
 }
 
 #[test]
+fn sums_of_three_pass() {
+    let harness = Harness::new(|draw| {
+        let [x, y, z] = [(); 3].map(|()| draw.var());
+        Subject::new((x + y).eq(z), move |values| values.value(x) + values.value(y) == values.value(z))
+    });
+    harness.run().unwrap();
+}
+
+#[test]
 fn comparisons_of_two_variables_pass() {
     let harness = Harness::new(|draw| {
         let (x, y, relation) = (draw.var(), draw.var(), draw.int(0..=2) as usize);
