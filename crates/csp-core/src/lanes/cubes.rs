@@ -17,9 +17,10 @@ const WORK_PER_WASTE: f32 = 4.0;
 /// What it costs to lay a cube out, in rounds. The rest of its waste is lanes that idle as it fills and drains.
 const LAYOUT_ROUNDS: u64 = 10;
 
-/// How fast the size of cubes follows their cost, and the size at which it starts.
+/// How fast the size of cubes follows their cost, and the sizes at which it can start.
 const GAIN: f32 = 1.0 / 16.0;
 const FIRST_REACH: f32 = 48.0;
+const LARGE_REACH: f32 = 400.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Truth {
@@ -76,7 +77,7 @@ impl Cube {
         problem.exact_groups_of(literal).for_each(|group| self.sizes[group] = SATISFIED);
     }
 
-    fn open_literals<'a>(&'a self, group: &'a [Literal]) -> impl Iterator<Item = Literal> + Clone {
+    fn open_literals<'a>(&'a self, group: &'a [Literal]) -> impl Iterator<Item = Literal> {
         group.iter().copied().filter(|&literal| self.is_open(literal))
     }
 
@@ -98,11 +99,16 @@ impl Cube {
         let originals: Vec<_> = (0..problem.literals as Literal).filter(|&literal| self.is_open(literal)).collect();
         let mut renamed = vec![0; problem.literals];
         (0..).zip(&originals).for_each(|(new, &old)| renamed[old as usize] = new);
-        let (mut groups, mut exact) = (Lists::default(), 0);
+        let (mut groups, mut exact, mut open) = (Lists::default(), 0, vec![0; problem.literals]);
         for (index, group) in problem.groups.iter().enumerate() {
-            let open = self.open_literals(group);
-            if open.clone().nth(1).is_some() {
-                groups.push(open.map(|literal| renamed[literal as usize]));
+            // Without a branch, since which literals are open cannot be predicted.
+            let mut size = 0;
+            for &literal in group {
+                open[size] = renamed[literal as usize];
+                size += usize::from(self.is_open(literal));
+            }
+            if size > 1 {
+                groups.push(open[..size].iter().copied());
                 exact += usize::from(index < problem.exact);
             }
         }
@@ -127,6 +133,11 @@ impl Cubes {
         let mut order: Vec<_> = (0..problem.exact).collect();
         order.sort_by_cached_key(|&group| Reverse(problem.mean_rivals(group)));
         Self { problem, pending: roots, order, reach: FIRST_REACH, effort: Effort::default() }
+    }
+
+    /// Starts with cubes that are large enough for a whole puzzle. Small ones pay only in a long search.
+    pub fn start_large(&mut self) {
+        self.reach = LARGE_REACH;
     }
 
     /// Takes note of what a cube cost.

@@ -55,6 +55,11 @@ impl Walk {
         Self { set, problem, orbits, shared: Mutex::new(shared) }
     }
 
+    /// Suits the walk to a caller who may stop after a solution or two.
+    pub fn expect_few(&self) {
+        self.shared().cubes.start_large();
+    }
+
     pub fn walker(&self) -> Walker {
         Walker { search: Tree::new(), piece: None, tally: Vec::new() }
     }

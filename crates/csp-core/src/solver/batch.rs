@@ -9,7 +9,7 @@ use crate::model::{Atom, IntVar, ModelError};
 use crate::search::Stop;
 
 /// How many instances of a small model to pass in one call: enough to keep the lanes full, and few enough for a cache.
-pub const BATCH_SIZE: usize = 8192;
+pub const BATCH_SIZE: usize = 6144;
 
 /// The [work](crate::lanes::Effort::work) that an instance gets in the lanes before it is solved alone. It is about what
 /// the trail engine takes for a hard one.

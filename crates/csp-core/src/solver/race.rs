@@ -60,10 +60,13 @@ struct Contender {
 }
 
 impl Contender {
-    fn new(brief: &Brief, uses_symmetry: bool) -> Option<Self> {
+    fn new(brief: &Brief, is_count: bool) -> Option<Self> {
         let encoding = Encoding::new(brief.model, &brief.assumptions, &[])?;
-        let symmetries = if uses_symmetry { encoding.symmetries(brief.model) } else { Vec::new() };
+        let symmetries = if is_count { encoding.symmetries(brief.model) } else { Vec::new() };
         let walk = Walk::new(encoding.problem.clone(), &symmetries, InstructionSet::preferred());
+        if !is_count {
+            walk.expect_few();
+        }
         Some(Self { walkers: vec![walk.walker()], encoding, walk, work: 0, turn_end: 0 })
     }
 

@@ -134,6 +134,10 @@ pub fn copy_rows(program: &Program, planes: &mut Planes, from: LaneSet, to: Lane
 
 /// Adds one to `tally[k]` for each of these lanes whose row has `k` of the bits of `mask`.
 pub fn tally_rows(program: &Program, planes: &mut Planes, lanes: LaneSet, mask: &[u64], tally: &mut [u64]) {
+    if mask.iter().all(|&word| word == 0) {
+        tally[0] += lanes.len() as u64;
+        return;
+    }
     let mut room = LaneList::new();
     on_rows!(program, planes, |rows| for &lane in lanes.list(&mut room) {
         let mut hits = 0;
