@@ -69,7 +69,10 @@ pub(crate) struct Limits {
 impl Limits {
     /// Starts the clock.
     pub fn start(&self) -> Alarm {
-        Alarm { deadline: self.time.and_then(|time| Instant::now().checked_add(time)), cancel: self.cancel.clone() }
+        Alarm {
+            deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
+            cancel: self.cancel.iter().cloned().collect(),
+        }
     }
 }
 
@@ -77,12 +80,16 @@ impl Limits {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Alarm {
     deadline: Option<Instant>,
-    cancel: Option<CancelToken>,
+    cancel: smallvec::SmallVec<[CancelToken; 2]>,
 }
 
 impl Alarm {
+    pub fn also_stop_on(&mut self, token: CancelToken) {
+        self.cancel.push(token);
+    }
+
     pub fn check(&self) -> Result<(), Limit> {
-        if self.cancel.as_ref().is_some_and(CancelToken::is_cancelled) {
+        if self.cancel.iter().any(CancelToken::is_cancelled) {
             Err(Limit::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Limit::Time)

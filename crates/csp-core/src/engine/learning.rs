@@ -101,6 +101,11 @@ impl Engine {
         Lesson::Learnt { glue }
     }
 
+    /// The atoms of the nogood that [`learn`](Self::learn) found last.
+    pub fn latest_nogood(&self) -> impl ExactSizeIterator<Item = Atom> + Clone {
+        self.clause.iter().map(|&lit| self.store.literals.atom(!lit))
+    }
+
     /// Raises the activity of the literals, and renews the clauses, that took part in the conflict.
     fn credit_involved(&mut self) {
         let (history, literals) = (&self.store.history, &self.store.literals);

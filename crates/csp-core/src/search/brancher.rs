@@ -87,6 +87,11 @@ impl Brancher {
         }
     }
 
+    /// Takes note of a solution that another search found.
+    pub fn guide_by(&mut self, values: &[i64]) {
+        (self.guide, self.probe) = (values.to_vec(), None);
+    }
+
     pub fn set_style(&mut self, style: Style) {
         self.style = style;
     }

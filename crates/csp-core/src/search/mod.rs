@@ -3,6 +3,7 @@
 mod brancher;
 mod catalogue;
 mod cores;
+mod crew;
 mod path;
 mod pilot;
 mod restart;
@@ -13,6 +14,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use self::brancher::Brancher;
 pub use self::catalogue::{Catalogue, Named, UnknownName};
+pub(crate) use self::crew::Exchange;
+use self::crew::Seat;
 use self::path::{Path, Step};
 use self::pilot::Pilot;
 pub use self::restart::Restart;
@@ -61,10 +64,11 @@ pub(crate) struct Search<'s> {
     has_listeners: bool,
     /// What the last call returned, if the next must act on it.
     pending: Option<Stop>,
-    /// When optimising: the variable to minimise, its proved lower bound, and what beating the best solution takes.
+    /// When optimising: the variable to minimise, its proved lower bound, and its value in the best solution.
     cost: Option<IntVar>,
     bound: i64,
-    cutoff: Option<Atom>,
+    best_cost: i64,
+    seat: Option<Seat>,
     /// The assumptions that the end of the search rests on, if learning found them.
     core: Option<Vec<Atom>>,
     solutions: u64,
@@ -97,7 +101,8 @@ impl<'s> Search<'s> {
             pause_at: u64::MAX,
             cost: None,
             bound: i64::MIN,
-            cutoff: None,
+            best_cost: i64::MAX,
+            seat: None,
             core: None,
             solutions: 0,
             failures_since_solution: 0,
@@ -189,8 +194,8 @@ impl<'s> Search<'s> {
     /// Takes one step down from a fixpoint.
     #[inline]
     fn descend(&mut self) -> Result<(), Stop> {
-        if let Some(cutoff) = self.cutoff.filter(|&cutoff| !self.engine.domains().is_true(cutoff)) {
-            return self.engine.decide(cutoff).or_else(|_| self.recover());
+        if let Some(cost) = self.cost.filter(|&cost| self.engine.domains().max(cost) >= self.best_cost) {
+            return self.engine.decide(cost.lt(self.best_cost)).or_else(|_| self.recover());
         }
         let Some(depth) = self.engine.level().checked_sub(ASSUMPTION_LEVEL) else {
             return self.leave_root();
@@ -211,6 +216,7 @@ impl<'s> Search<'s> {
         if self.engine.wants_reduction() {
             self.engine.reduce();
         }
+        self.import_nogoods();
         self.renew_assumptions();
         if let Some(cost) = self.cost {
             self.bound = self.bound.max(self.engine.domains().min(cost));
@@ -257,6 +263,7 @@ impl<'s> Search<'s> {
         match self.engine.learn() {
             Lesson::Learnt { glue } => {
                 self.statistics.nogoods += 1;
+                self.share_nogood(glue);
                 self.path.retreat(self.engine.level().saturating_sub(ASSUMPTION_LEVEL));
                 // The path is kept, and is taken again once the clauses have been thinned. The root's own
                 // propagation must finish first.
@@ -287,7 +294,8 @@ impl<'s> Search<'s> {
         self.notify(SearchEvent::Restart);
         self.brancher.restart();
         let depth = self.path.restart();
-        self.engine.backtrack(depth + ASSUMPTION_LEVEL);
+        let has_news = self.listen_to_crew();
+        self.engine.backtrack(if has_news { 0 } else { depth + ASSUMPTION_LEVEL });
         self.notify(SearchEvent::Backtrack);
     }
 
@@ -312,7 +320,7 @@ impl<'s> Search<'s> {
     fn leave_solution(&mut self) -> Result<(), Stop> {
         let failures = std::mem::take(&mut self.failures_since_solution);
         if let Some(cost) = self.cost {
-            self.cutoff = Some(cost.lt(self.value(cost)));
+            self.best_cost = self.value(cost);
             self.brancher.improve_on(self.engine.domains(), cost, self.bound);
             if !self.engine.learns() {
                 return self.flip(self.path.len());

@@ -101,7 +101,11 @@ impl Search<'_> {
         let is_free = self.brief.strategy.leaves_branching_open();
         let mut cores = self.cost.filter(|_| is_free).and_then(|cost| Cores::new(self.brief.model, cost, self.engine));
         cores.iter_mut().for_each(|cores| cores.find_cliques(self.engine, &self.alarm));
+        // Helper threads leave plain search to the first, and take turns at leaving out one more mode.
+        let seat = self.seat_number();
+        let left_out = (seat > 0).then(|| [Mode::Plain, [Mode::Hints, Mode::Target, Mode::Cores][seat % 3]]);
         let share = |mode| match mode {
+            _ if left_out.is_some_and(|modes| modes.contains(&mode)) => 0.0,
             Mode::Hints if !is_free => 1.0,
             Mode::Hints if !self.brief.strategy.hints.is_empty() => HINTS_SHARE,
             Mode::Activity if is_free => 1.0,
@@ -139,7 +143,11 @@ impl Search<'_> {
             self.statistics.note(if last == Mode::Plain { Method::Backtracking } else { Method::Learning });
             self.swap_engines(&mut pilot);
         }
-        let usual_restarts = self.brief.strategy.restart_policy(true);
+        let usual_restarts = match self.seat_number() {
+            0 => self.brief.strategy.restart_policy(true),
+            1 => Restart::Glucose,
+            seat => Restart::Luby { scale: 15 * seat as u64 },
+        };
         let (style, restarts) = match mode {
             Mode::Hints => (Style::Phases, usual_restarts),
             Mode::Activity | Mode::Cores => (Style::GuidedActivity, usual_restarts),
@@ -153,6 +161,9 @@ impl Search<'_> {
             if restarts != Restart::Never {
                 self.return_to_root();
             }
+        }
+        if self.listen_to_crew() && mode != Mode::Plain {
+            self.return_to_root();
         }
         self.pilot = Some(pilot);
     }

@@ -2,8 +2,10 @@
 
 mod batch;
 mod count;
+mod optimise;
 mod options;
 mod outcomes;
+mod portfolio;
 mod race;
 mod solutions;
 
@@ -17,7 +19,7 @@ pub use self::solutions::Solutions;
 use crate::compile::compile;
 use crate::engine::{Domains, Engine, Halt};
 use crate::limits::{Alarm, Limits};
-use crate::model::{Atom, Model, ModelError, Objective};
+use crate::model::{Atom, Model, ModelError};
 use crate::search::{Brief, Search, Stop, Strategy};
 use crate::statistics::Statistics;
 
@@ -103,11 +105,21 @@ impl<'m> Solver<'m> {
 
     /// Looks for one solution. Like all calls but [`optimise`](Self::optimise), it ignores the objective.
     pub fn first(&mut self) -> Result<Outcome, ModelError> {
-        let mut race = Race::new(self.search(self.start()?));
-        let (outcome, core) = match race.next() {
-            Ok(solution) => (Outcome::Found(solution), None),
-            Err(None) => (Outcome::None, Some(race.core())),
-            Err(Some(limit)) => (Outcome::Unknown(limit), None),
+        let (alarm, threads) = (self.start()?, self.threads);
+        let mut search = self.search(alarm.clone());
+        let (outcome, core) = if portfolio::applies(search.brief(), threads) {
+            search.pause_after(portfolio::STEPS_ALONE);
+            match search.next_or_pause() {
+                Some(Stop::Solution) => (Outcome::Found(search.solution()), None),
+                Some(_) => first_of(search),
+                None => {
+                    let (found, work) = portfolio::first(search, threads, &alarm);
+                    self.statistics += work;
+                    found
+                }
+            }
+        } else {
+            first_of(search)
         };
         self.core = core;
         Ok(outcome)
@@ -137,32 +149,6 @@ impl<'m> Solver<'m> {
         Ok(Solutions::new(self.search(self.start()?)))
     }
 
-    /// Finds the best solution by the model's objective, and reports each improvement on the way.
-    pub fn optimise(&mut self, mut report: impl FnMut(Improvement)) -> Result<Optimum, ModelError> {
-        let alarm = self.start()?;
-        let objective = self.brief.model.objective().ok_or(ModelError::NoObjective)?;
-        let sign = if let Objective::Minimise(_) = objective { 1 } else { -1 };
-        let (mut search, mut best) = (self.search(alarm), None);
-        search.minimise(objective.cost());
-        let optimum = loop {
-            let stop = search.next();
-            if stop == Stop::Solution {
-                let solution = &*best.insert(search.solution());
-                report(Improvement { solution, objective: solution[objective.var()], bound: sign * search.bound() });
-                continue;
-            }
-            break match (stop, best) {
-                (Stop::Limit(limit), Some(solution)) if search.bound() < solution.value(objective.cost()) => {
-                    Optimum::Best { solution, bound: sign * search.bound(), limit }
-                }
-                (_, Some(solution)) => Optimum::Optimal(solution),
-                (Stop::Limit(limit), None) => Optimum::Unknown(limit),
-                (_, None) => Optimum::None,
-            };
-        };
-        Ok(optimum)
-    }
-
     /// The domains that propagation leaves under the assumptions, without search, or `None` if it fails.
     ///
     /// If a limit cuts propagation short, they are those reached by then.
@@ -185,6 +171,16 @@ impl<'m> Solver<'m> {
     /// A new search on the trail engine.
     fn search(&mut self, alarm: Alarm) -> Search<'_> {
         Search::new(ready(&mut self.engine, &self.brief), &self.brief, &mut self.statistics, alarm)
+    }
+}
+
+/// The first solution of a search that has found none yet, or else its core.
+fn first_of(search: Search) -> (Outcome, Option<Vec<Atom>>) {
+    let mut race = Race::new(search);
+    match race.next() {
+        Ok(solution) => (Outcome::Found(solution), None),
+        Err(None) => (Outcome::None, Some(race.core())),
+        Err(Some(limit)) => (Outcome::Unknown(limit), None),
     }
 }
 

@@ -187,7 +187,7 @@ pub(super) struct Race<'s> {
 }
 
 impl<'s> Race<'s> {
-    /// `trail` is a search that has not begun.
+    /// `trail` is a search that has given no solution yet.
     pub fn new(mut trail: Search<'s>) -> Self {
         let is_open = may_use_lanes(trail.brief());
         trail.pause_after(if is_open { FIRST_TURN / WORK_PER_STEP } else { u64::MAX });

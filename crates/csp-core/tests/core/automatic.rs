@@ -42,7 +42,11 @@ fn the_heaviest_independent_set_is_the_one_by_brute_force() {
         model.maximise(halves[0] + halves[1] - 7);
         let expected = heaviest_independent_set((1 << 56) - 1, &neighbours, &weights) - 7;
         let hint = Strategy::default().hint(Phase::new(&chosen, var::input_order(), value::max()));
-        let optimum = model.solver().strategy(hint).optimise(|better| assert!(better.bound >= expected, "seed {seed}"));
+        let optimum = model
+            .solver()
+            .threads(1 + seed as usize % 3)
+            .strategy(hint)
+            .optimise(|better| assert!(better.bound >= expected, "seed {seed}"));
         let Ok(Optimum::Optimal(best)) = optimum else { panic!("seed {seed}: {optimum:?}") };
         assert!(model.accepts(&best));
         assert_eq!(best[model.objective().unwrap().var()], expected, "seed {seed}");
@@ -73,4 +77,35 @@ fn subset_sums_are_counted_exactly_across_changes_of_mode() {
             "seed {seed}"
         );
     }
+}
+
+/// Golomb rulers take long enough for helper threads to start and to share. The shortest with 9 marks is 44 long.
+#[test]
+fn a_portfolio_of_threads_gives_exact_results() {
+    let mut model = Model::new();
+    let marks = model.int_vars(9, 0..=60);
+    model.post(marks[0].eq(0) & all(marks.windows(2).map(|pair| pair[0].lt(pair[1]))));
+    model.post(all_different((0..9).flat_map(|b| (0..b).map(move |a| (a, b))).map(|(a, b)| marks[b] - marks[a])));
+    model.post((marks[1] - marks[0]).lt(marks[8] - marks[7]));
+    model.minimise(marks[8]);
+    let (mut solver, mut lengths) = (model.solver().threads(3), Vec::new());
+    let optimum = solver.optimise(|better| lengths.push(better.objective));
+    assert!(matches!(optimum, Ok(Optimum::Optimal(best)) if best[marks[8]] == 44 && model.accepts(&best)));
+    assert!(lengths.is_sorted_by(|a, b| a > b) && lengths.last() == Some(&44), "{lengths:?}");
+    assert!(model.accepts(&solver.assume([marks[8].le(44)]).first().unwrap().solution().unwrap()));
+    assert_eq!(solver.assume([marks[8].le(41)]).first(), Ok(Outcome::None));
+}
+
+#[test]
+#[should_panic(expected = "a helper's own panic")]
+fn a_panic_on_a_helper_thread_reaches_the_caller() {
+    let (mut model, caller) = (Model::new(), std::thread::current().id());
+    let weights = (0..60).map(|item| 2 * Rng::with_seed(item).i64(1 << 40..1 << 41));
+    let (taken, spare) = (model.bool_vars(60), model.int_var(0..=1));
+    model.post((sum(weights.zip(&taken).map(|(weight, &item)| weight * item)) + spare).eq(90 << 40));
+    model.post(predicate([spare], move |_| {
+        assert!(std::thread::current().id() == caller, "a helper's own panic");
+        true
+    }));
+    _ = model.solver().threads(2).first();
 }
