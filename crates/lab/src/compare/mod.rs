@@ -174,11 +174,14 @@ impl Comparison {
         Self { csv: Some(path.into()), ..self }
     }
 
-    /// Every run of the grid. The strategies take turns, so that a drift in the machine's speed falls on all alike.
+    /// Every run of the grid. The strategies take turns, and turns at going first, so that cold caches and a drift in
+    /// the machine's speed fall on all alike.
     pub fn jobs(&self) -> impl Iterator<Item = Job> + use<> {
         let (seeds, contenders) = (self.seeds.clone(), self.contenders.len());
         (0..self.problems.len()).flat_map(move |problem| {
-            seeds.clone().flat_map(move |seed| (0..contenders).map(move |contender| Job { problem, seed, contender }))
+            seeds.clone().zip(problem..).flat_map(move |(seed, first)| {
+                (first..first + contenders).map(move |turn| Job { problem, seed, contender: turn % contenders })
+            })
         })
     }
 

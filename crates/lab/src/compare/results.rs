@@ -59,7 +59,7 @@ impl Results {
         Ok(())
     }
 
-    /// Every run that was made or resumed, in the order of [`Comparison::jobs`].
+    /// Every run that was made or resumed, by problem, then seed, then strategy.
     pub fn runs(&self) -> &[Run] {
         &self.runs
     }

@@ -13,7 +13,8 @@ fn node_counts(results: &Results) -> Vec<(Job, u64, u64)> {
 fn node_counts_are_the_solvers_own_on_any_number_of_threads() {
     let comparison = queens_comparison([8, 11]).seeds(5..8);
     let results = comparison.run().unwrap();
-    assert_eq!(results.runs().iter().map(|run| run.job).collect::<Vec<_>>(), comparison.jobs().collect::<Vec<_>>());
+    let jobs: std::collections::BTreeSet<Job> = comparison.jobs().collect();
+    assert!(jobs.len() == 18 && results.runs().iter().map(|run| run.job).eq(jobs));
     assert_eq!(node_counts(&results), node_counts(&comparison.threads(4).run().unwrap()));
     for run in results.runs() {
         let modelled = csp_kit::Instance::new(csp_queens::Queens(run.size as usize)).modelled();
