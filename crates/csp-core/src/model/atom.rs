@@ -137,6 +137,30 @@ impl From<&Atom> for Atom {
     }
 }
 
+/// An integer or a Boolean variable, where only the variable underneath matters.
+pub trait Variable {
+    /// The variable underneath, perhaps as a view.
+    fn variable(&self) -> IntVar;
+}
+
+impl Variable for IntVar {
+    fn variable(&self) -> IntVar {
+        *self
+    }
+}
+
+impl Variable for Atom {
+    fn variable(&self) -> IntVar {
+        self.var()
+    }
+}
+
+impl<T: Variable> Variable for &T {
+    fn variable(&self) -> IntVar {
+        T::variable(self)
+    }
+}
+
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -21,7 +21,7 @@ use bitvec::vec::BitVec;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::atom::Test;
-pub use self::atom::{Atom, BoolVar, Claim};
+pub use self::atom::{Atom, BoolVar, Claim, Variable};
 pub use self::clues::{ClueId, Relaxed};
 pub use self::compare::Comparand;
 pub use self::constraint::{Constraint, Global, all, any};
@@ -178,7 +178,8 @@ impl Model {
     }
 
     /// Names the variable under `x`.
-    pub fn set_name(&mut self, x: IntVar, name: impl Into<String>) {
+    pub fn set_name(&mut self, x: impl Variable, name: impl Into<String>) {
+        let x = x.variable();
         if self.admit(x) {
             self.names.insert(x.index(), name.into());
         }
@@ -187,11 +188,11 @@ impl Model {
     /// Marks variables as part of the answer. Until the first call, all that you made are.
     ///
     /// Counting, enumeration and uniqueness range over the answer: solutions that differ elsewhere only are one.
-    pub fn answer(&mut self, vars: impl IntoIterator<Item = impl Into<IntVar>>) {
+    pub fn answer(&mut self, vars: impl IntoIterator<Item = impl Variable>) {
         if !std::mem::replace(&mut self.answer_is_explicit, true) {
             self.is_answer.fill(false);
         }
-        for x in vars.into_iter().map(Into::into) {
+        for x in vars.into_iter().map(|x| x.variable()) {
             if self.admit(x) && x.index() != 0 {
                 self.is_answer.set(x.index(), true);
             }

@@ -70,3 +70,25 @@ fn helper_variables_do_not_inflate_a_count() {
     model.answer([x]);
     assert_eq!(model.solver().count(), Ok(Count::Exact(3)));
 }
+
+#[test]
+fn booleans_can_be_the_answer() {
+    let mut model = Model::new();
+    let (shown, hidden) = (model.bool_vars(2), model.bool_vars(3));
+    model.post(any(shown.iter().chain(&hidden)));
+    model.answer(&shown);
+    assert_eq!(model.solver().count(), Ok(Count::Exact(4)));
+}
+
+/// A sum this long keeps its slack between runs.
+#[test]
+fn a_very_long_sum_is_counted_exactly() {
+    let mut model = Model::new();
+    let (wide, narrow) = (model.int_vars(2, 0..=100), model.int_vars(298, 0..=2));
+    model.post((sum(&narrow) + 50 * sum(wide.iter().map(|&x| 100 - x))).le(2) & narrow[0].ne(narrow[1] + 1));
+    // No unit, one, two apart or two together; less those with the first one above the second.
+    let expected = 1 + 298 + 298 * 297 / 2 + 298 - (1 + 296);
+    for level in [Propagation::Full, Propagation::Learn] {
+        assert_eq!(model.solver().var_order(var::input_order()).propagation(level).count(), Ok(Count::Exact(expected)));
+    }
+}

@@ -86,6 +86,18 @@ impl Domains {
         &self.trail
     }
 
+    /// The lower bound that `side` had just before a change to its variable, if the change moved it.
+    #[inline]
+    pub(crate) fn lower_before(&self, change: Change, side: Side) -> Option<i64> {
+        let mut cell = self.cells[side.var()];
+        if cell.bits == 0 {
+            cell.lower[side.sign()] = change.old;
+        } else {
+            cell.set_bits(change.old as u64);
+        }
+        change.touched.meets(Touched::bound(side)).then_some(cell.lower[side.sign()])
+    }
+
     /// The changes made at the current decision level.
     pub(crate) fn latest_changes(&self) -> &[Change] {
         &self.trail[self.levels.last().map_or(0, |level| level.0 as usize)..]

@@ -1,15 +1,18 @@
-//! Linear constraints. `≤` is bounds consistent and `≠` domain consistent, each in linear time; `=` is two `≤`.
+//! A linear `≤`: bounds consistent, in linear time.
 //!
-//! Reasons for `≤` come when asked for, and spend what the sum has to spare on leaving terms out.
+//! Reasons come when asked for, and spend what the sum has to spare on leaving terms out.
 
 use std::ops::{Add, Div, Mul, Sub};
 
+use super::running_slack::RunningSlack;
 use crate::engine::Domains;
 use crate::model::{Assignment, Atom, IntVar, Linear, Relation, Side};
 use crate::propagator::{BoxedPropagator, Conflict, Context, Priority, Propagator, Setup, Wake, Why};
 
 /// The payload of a failure, where that of a bound is the index of its term.
 const WHOLE_SUM: u32 = u32::MAX;
+/// A sum with more terms than this keeps its slack between runs.
+const MAX_SHORT: usize = 256;
 
 /// The type that a sum is kept in: `i64` where it fits, or else `i128`.
 pub(crate) trait Total:
@@ -35,6 +38,7 @@ pub(crate) struct LinearAtMost<T> {
     /// The largest coefficient times span comes first.
     terms: Box<[Term<T>]>,
     bound: T,
+    running: Option<Box<RunningSlack>>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,14 +62,18 @@ impl<T: Total> LinearAtMost<T> {
         };
         let mut terms: Box<[Term<T>]> = linear.terms.iter().map(term).collect();
         terms.sort_by_key(|term| std::cmp::Reverse(term.reach));
-        Some(Self { terms, bound: T::try_from(linear.bound).ok()? })
+        Some(Self { terms, bound: T::try_from(linear.bound).ok()?, running: None })
     }
 
     /// What is left of the bound with each term at its least.
     #[inline]
-    fn slack(&self, cx: &mut impl Context) -> Result<T, Conflict> {
-        let slack =
-            self.terms.iter().fold(self.bound, |slack, term| slack - term.coefficient * cx.lower(term.side).into());
+    fn slack(&mut self, cx: &mut impl Context) -> Result<T, Conflict> {
+        let slack = self.running.as_mut().and_then(|running| running.update(cx)).map(T::from).unwrap_or_else(|| {
+            self.terms.iter().fold(self.bound, |slack, term| slack - term.coefficient * cx.lower(term.side).into())
+        });
+        if let Some(running) = &self.running {
+            running.record(cx, narrow(slack));
+        }
         if slack < 0.into() {
             cx.fail(|why| why.later(WHOLE_SUM))?;
         }
@@ -101,6 +109,10 @@ impl<T: Total> Propagator for LinearAtMost<T> {
     fn attach(&mut self, setup: &mut Setup) {
         setup.wake_on_each(self.scope(), Wake::Min);
         setup.priority(if self.terms.len() <= 4 { Priority::Fast } else { Priority::Normal });
+        if self.terms.len() > MAX_SHORT && size_of::<T>() == size_of::<i64>() {
+            let terms = self.terms.iter().map(|term| (term.side, narrow(term.coefficient)));
+            self.running = Some(Box::new(RunningSlack::new(terms, setup)));
+        }
     }
 
     fn propagate(&mut self, cx: &mut impl Context) -> Result<(), Conflict> {
@@ -144,50 +156,5 @@ impl<T: Total> Propagator for LinearAtMost<T> {
     fn inequality(&self) -> Option<Linear> {
         let terms = self.terms.iter().map(|term| (narrow(term.coefficient), IntVar::plain(term.side))).collect();
         Some(Linear { terms, relation: Relation::AtMost, bound: self.bound.into() })
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct LinearNotEqual(pub Linear);
-
-impl Propagator for LinearNotEqual {
-    fn scope(&self) -> Vec<IntVar> {
-        self.0.terms.iter().map(|&(_, x)| x).collect()
-    }
-
-    fn holds(&self, values: Assignment) -> bool {
-        self.0.holds(values)
-    }
-
-    fn attach(&mut self, setup: &mut Setup) {
-        setup.wake_on_each(self.scope(), Wake::Fixed);
-    }
-
-    fn propagate(&mut self, cx: &mut impl Context) -> Result<(), Conflict> {
-        let (mut rest, mut open) = (self.0.bound, None);
-        for &(a, x) in &self.0.terms {
-            match cx.value(x) {
-                Some(value) => rest -= i128::from(a) * i128::from(value),
-                None if open.replace((i128::from(a), x)).is_some() => return Ok(()),
-                None => {}
-            }
-        }
-        let consequence = match open {
-            Some((a, x)) if rest % a == 0 => i64::try_from(rest / a).map_or(Atom::TRUE, |value| x.ne(value)),
-            Some(_) => Atom::TRUE,
-            None => (rest != 0).into(),
-        };
-        cx.set(consequence, |why| why.later(0))
-    }
-
-    fn refute(&mut self, cx: &mut impl Context) -> Result<(), Conflict> {
-        if self.0.terms.iter().all(|&(_, x)| cx.is_fixed(x)) { self.propagate(cx) } else { Ok(()) }
-    }
-
-    fn explain(&self, _: Atom, _: u32, why: &mut Why) {
-        why.always();
-        for &(_, x) in &self.0.terms {
-            why.value(x).into_iter().for_each(|value| why.add(x.eq(value)));
-        }
     }
 }
