@@ -13,7 +13,7 @@ const MIN_CLIQUE: usize = 4;
 const LOOKUPS_PER_EDGE: usize = 20;
 
 /// `x ≠ y + offset`, where `x < y`.
-type Edge = (Var, Var, i64);
+pub(super) type Edge = (Var, Var, i64);
 /// A variable plus an offset.
 type Node = (Var, i64);
 
@@ -53,45 +53,52 @@ impl Problem<'_> {
         Ok((items.len() > 2).then_some(Constraint::AllDifferent(items)))
     }
 
-    /// Grows a clique greedily from each not-equal that none covers yet.
     pub(super) fn gather_cliques(&mut self) {
-        let mut edges: Vec<Edge> = self.constraints.iter().filter_map(|(_, constraint)| as_edge(constraint)).collect();
-        let mut is_covered: FxHashMap<Edge, bool> = edges.iter().map(|&edge| (edge, false)).collect();
-        let mut neighbours = FxHashMap::<Var, Vec<Node>>::default();
-        for &(x, y, offset) in &edges {
-            neighbours.entry(x).or_default().push((y, offset));
-            neighbours.entry(y).or_default().push((x, -offset));
-        }
-        // Cliques without offsets go first, or they would be cut up among those with.
-        edges.sort_by_key(|&(.., offset)| offset != 0);
-        let mut lookups_left = LOOKUPS_PER_EDGE * edges.len();
-        for seed @ (x, y, offset) in edges {
-            if is_covered[&seed] || lookups_left == 0 {
-                continue;
-            }
-            let (mut clique, mut candidates) = (vec![(x, 0), (y, offset)], neighbours[&x].clone());
-            candidates.sort_by_cached_key(|&node| is_covered[&edge(clique[0], node)]);
-            for node in candidates {
-                let linked =
-                    clique[1..].iter().take_while(|&&member| is_covered.contains_key(&edge(member, node))).count();
-                lookups_left = lookups_left.saturating_sub(linked + 2);
-                if linked == clique.len() - 1 {
-                    clique.push(node);
-                }
-            }
-            if clique.len() >= MIN_CLIQUE {
-                for (place, &member) in clique.iter().enumerate() {
-                    is_covered.extend(clique[..place].iter().map(|&earlier| (edge(earlier, member), true)));
-                }
-                let items = clique.into_iter().map(|(var, offset)| View { var, is_negated: false, offset });
-                self.constraints.push((0, Constraint::AllDifferent(items.collect())));
-            }
-        }
+        let edges = self.constraints.iter().filter_map(|(_, constraint)| as_edge(constraint)).collect();
+        let (cliques, is_covered) = cover_by_cliques(edges);
         for (_, constraint) in &mut self.constraints {
             if as_edge(constraint).is_some_and(|edge| is_covered[&edge]) {
                 *constraint = REMOVED;
             }
         }
         self.sweep();
+        for clique in cliques {
+            let items = clique.into_iter().map(|(var, offset)| View { var, is_negated: false, offset });
+            self.constraints.push((0, Constraint::AllDifferent(items.collect())));
+        }
     }
+}
+
+/// Grows a clique greedily from each edge that none covers yet. Also returns which edges are covered in the end.
+pub(super) fn cover_by_cliques(mut edges: Vec<Edge>) -> (Vec<Vec<Node>>, FxHashMap<Edge, bool>) {
+    let mut is_covered: FxHashMap<Edge, bool> = edges.iter().map(|&edge| (edge, false)).collect();
+    let mut neighbours = FxHashMap::<Var, Vec<Node>>::default();
+    for &(x, y, offset) in &edges {
+        neighbours.entry(x).or_default().push((y, offset));
+        neighbours.entry(y).or_default().push((x, -offset));
+    }
+    // Cliques without offsets go first, or they would be cut up among those with.
+    edges.sort_by_key(|&(.., offset)| offset != 0);
+    let (mut cliques, mut lookups_left) = (Vec::new(), LOOKUPS_PER_EDGE * edges.len());
+    for seed @ (x, y, offset) in edges {
+        if is_covered[&seed] || lookups_left == 0 {
+            continue;
+        }
+        let (mut clique, mut candidates) = (vec![(x, 0), (y, offset)], neighbours[&x].clone());
+        candidates.sort_by_cached_key(|&node| is_covered[&edge(clique[0], node)]);
+        for node in candidates {
+            let linked = clique[1..].iter().take_while(|&&member| is_covered.contains_key(&edge(member, node))).count();
+            lookups_left = lookups_left.saturating_sub(linked + 2);
+            if linked == clique.len() - 1 {
+                clique.push(node);
+            }
+        }
+        if clique.len() >= MIN_CLIQUE {
+            for (place, &member) in clique.iter().enumerate() {
+                is_covered.extend(clique[..place].iter().map(|&earlier| (edge(earlier, member), true)));
+            }
+            cliques.push(clique);
+        }
+    }
+    (cliques, is_covered)
 }

@@ -85,20 +85,8 @@ impl Problem<'_> {
             parts =
                 terms.iter().filter(|term| term.1 != index.var).map(|&(weight, var)| (-sign * weight, var)).collect();
             offset += i128::from(sign) * bound;
-            self.variables[index.var as usize].domain = (0..=0).into();
+            self.discard(index.var);
         }
         Pick { parts, offset, places, items, value: result.offset }
-    }
-
-    /// How often each root occurs in the constraints and meanings, and among the visible variables.
-    fn count_uses(&mut self, visible: &[Var]) -> Vec<u32> {
-        let (constraints, program) = (std::mem::take(&mut self.constraints), self.program);
-        let meant: Vec<Var> = self.variables.iter().filter_map(|variable| Some(variable.meaning?.var)).collect();
-        let mut uses = vec![0; self.variable_count()];
-        let mut count = |var| uses[self.resolve(View::of(var)).var as usize] += 1;
-        visible.iter().chain(&meant).copied().for_each(&mut count);
-        constraints.iter().for_each(|(_, constraint)| constraint.for_each_var(program, &mut count));
-        self.constraints = constraints;
-        uses
     }
 }

@@ -5,6 +5,7 @@
 
 mod cliques;
 mod comparisons;
+mod disjunctions;
 mod dominance;
 mod duplicates;
 mod functions;
@@ -17,6 +18,7 @@ mod variables;
 
 use rustc_hash::FxHashMap;
 
+use self::disjunctions::Task;
 pub(crate) use self::functions::{Function, Operation};
 pub(crate) use self::indices::Pick;
 pub(crate) use self::linear::Linear;
@@ -56,6 +58,7 @@ pub(crate) enum Constraint {
     Function(Function),
     AllDifferent(Vec<View>),
     Pick(Box<Pick>),
+    Disjunctive(Vec<Task>),
     /// An index into the program's calls.
     Global(usize),
 }
@@ -81,6 +84,7 @@ impl Constraint {
             Self::Pick(pick) => {
                 pick.parts.iter().map(|part| part.1).chain(pick.items.iter().map(|item| item.var)).for_each(visit);
             }
+            Self::Disjunctive(tasks) => tasks.iter().for_each(|&(start, _)| visit(start)),
             Self::Global(call) => {
                 let values = program[program.calls[*call].arguments].iter().flat_map(|value| program.elements(value));
                 values.filter_map(|value| value.var()).for_each(visit);
@@ -129,6 +133,7 @@ impl<'p> Problem<'p> {
             }
         }
         problem.gather_picks(visible);
+        problem.gather_machines(visible);
         Ok(problem)
     }
 
@@ -191,7 +196,7 @@ impl<'p> Problem<'p> {
             Constraint::Linear(linear) => self.rewrite_linear(linear),
             Constraint::Function(function) => self.rewrite_function(function),
             Constraint::AllDifferent(views) => self.rewrite_all_different(views),
-            opaque @ (Constraint::Pick(_) | Constraint::Global(_)) => Ok(Some(opaque)),
+            opaque @ (Constraint::Pick(_) | Constraint::Disjunctive(_) | Constraint::Global(_)) => Ok(Some(opaque)),
         }
     }
 
@@ -243,6 +248,18 @@ impl<'p> Problem<'p> {
             self.sweep();
         }
         Ok(())
+    }
+
+    /// How often each root occurs in the constraints and meanings, and among the visible variables.
+    fn count_uses(&mut self, visible: &[Var]) -> Vec<u32> {
+        let (constraints, program) = (std::mem::take(&mut self.constraints), self.program);
+        let meant: Vec<Var> = self.variables.iter().filter_map(|variable| Some(variable.meaning?.var)).collect();
+        let mut uses = vec![0; self.variable_count()];
+        let mut count = |var| uses[self.resolve(View::of(var)).var as usize] += 1;
+        visible.iter().chain(&meant).copied().for_each(&mut count);
+        constraints.iter().for_each(|(_, constraint)| constraint.for_each_var(program, &mut count));
+        self.constraints = constraints;
+        uses
     }
 
     fn sweep(&mut self) {

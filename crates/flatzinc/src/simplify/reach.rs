@@ -77,6 +77,10 @@ impl Problem<'_> {
             }
             Constraint::AllDifferent(items) => (1.0, total(&mut items.iter().copied()) + items.len() as f64),
             Constraint::Pick(pick) => (1.0, total(&mut pick.items.iter().copied().chain([View::constant(pick.value)]))),
+            Constraint::Disjunctive(tasks) => (
+                1.0,
+                total(&mut tasks.iter().flat_map(|&(start, duration)| [View::of(start), View::constant(duration)])),
+            ),
             Constraint::Equivalent(..) => unreachable!("none outlasts a pass"),
             // The rows of a global have unit coefficients, and at most one for each variable is in a basis.
             Constraint::Global(call) => {

@@ -124,6 +124,11 @@ impl Problem<'_> {
         positive.signed(literal.is_positive())
     }
 
+    /// Keeps a root that nothing speaks of any more out of the model.
+    pub(super) fn discard(&mut self, root: Var) {
+        self.variables[root as usize].domain = (0..=0).into();
+    }
+
     pub(super) fn touch(&mut self, var: Var) {
         self.clock += 1;
         self.changed_at[var as usize] = self.clock;

@@ -99,6 +99,9 @@ impl<'p> Builder<'p> {
                 Constraint::Linear(linear) => self.linear(&linear),
                 Constraint::Function(function) => self.function(&function),
                 Constraint::AllDifferent(items) => core::all_different(self.vars(items)),
+                Constraint::Disjunctive(tasks) => {
+                    core::disjunctive(tasks.into_iter().map(|(start, duration)| (self.var(View::of(start)), duration)))
+                }
                 Constraint::Pick(pick) => {
                     self.post_pick(&pick);
                     continue;

@@ -87,3 +87,21 @@ fn cliques_of_not_equals_become_all_different() {
         pairs.map(|(a, b, gap)| format!("constraint int_lin_ne([1, -1], [q{a}, q{b}], {gap});")).collect();
     assert_eq!(shape(&(queens + &pairs)), (12, ["AllDifferent"; 3].join(" ")));
 }
+
+#[test]
+fn cliques_of_disjunctions_become_machines() {
+    let mut text: String = (0..4).map(|task| format!("var 0..{}: s{task} :: output_var;", 10 - task)).collect();
+    for (a, b) in (0..4).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        for (first, second) in [(a, b), (b, a)] {
+            text += &format!("var bool: p{first}{second};");
+            text += &format!(
+                "constraint int_lin_le_imp([1, -1], [s{first}, s{second}], {}, p{first}{second});",
+                -1 - first
+            );
+        }
+        text += &format!("constraint bool_clause([p{a}{b}, p{b}{a}], []);");
+    }
+    assert_eq!(shape(&text), (10, "LessEqual? ".repeat(12) + "Propagator"));
+    // Durations 1 to 4 in 11 steps: any order, and five places for the idle step.
+    assert_eq!(crate::solutions(&crate::run(&(text + "solve satisfy;"), &crate::all_solutions())).len(), 24 * 5);
+}
