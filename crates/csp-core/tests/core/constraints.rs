@@ -99,6 +99,14 @@ fn a_timetable_does_not_depend_on_its_horizon() {
 }
 
 #[test]
+fn too_much_work_is_refuted_without_search() {
+    let mut model = Model::new();
+    let starts = model.int_vars(31, 0..=18);
+    model.post(cumulative(starts.iter().map(|start| (start, 2, 1)), 3));
+    assert!(model.solver().propagate().unwrap().is_none());
+}
+
+#[test]
 fn cumulative_counts_what_its_definition_does() {
     let tasks = [(3, 2), (2, 3), (4, 1), (1, 2), (2, 2), (3, 3)];
     let fits = |code: i64| {

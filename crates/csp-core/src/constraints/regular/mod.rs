@@ -16,9 +16,9 @@ use super::table::table;
 use crate::model::{Assignment, Constraint, Domain, Expr, Global, IntVar, Model};
 
 /// With up to this many kinds of move, the propagator is the faster: 3 times on nonograms, which have 3 kinds.
-/// Clauses were 5 times faster or more on rosters and tilings, which have 15 to 90.
+/// Under learning, clauses were 2 to 6 times faster on rosters and tilings, which have 15 to 90.
 const FEW_MOVES: usize = 8;
-/// Clauses serve up to this many transitions over all steps: about 50 MB.
+/// Clauses serve up to this many transitions over all steps, each a few clauses.
 const MAX_UNROLLED: usize = 1 << 16;
 
 /// A transition `(from, symbol, to)`.

@@ -1,10 +1,13 @@
-//! Tasks that share a resource, filtered by a timetable. Tasks of which no two fit at once are disjunctive instead.
+//! Tasks that share a resource, filtered by a timetable and a redundant check of their energy.
+//! Tasks of which no two fit at once are disjunctive instead.
 
-use super::disjunctive::Disjunctive;
+use super::disjunctive::{Disjunctive, MAX_PAIRWISE};
+use super::energy::Energy;
 use super::timetable::Timetable;
 use super::{Interval, sum_fits};
 use crate::constraints::shared::{bounds, exprs, over_lists};
 use crate::model::{Assignment, Constraint, Expr, Global, IntVar, Model, ModelError};
+use crate::propagator::{Setup, Wake};
 
 /// At no time do the demands of the running tasks `(start, duration, demand)` add up to more than `capacity`.
 ///
@@ -43,6 +46,17 @@ pub(super) struct Cumulative {
     pub capacity: IntVar,
 }
 
+impl Cumulative {
+    /// Wakes a propagator whenever the resource gets tighter.
+    pub fn subscribe(&self, setup: &mut Setup) {
+        for task in &self.tasks {
+            setup.wake_on(task.time.start, Wake::Bounds);
+            setup.wake_on_each([task.time.length, task.demand], Wake::Min);
+        }
+        setup.wake_on(self.capacity, Wake::Max);
+    }
+}
+
 impl Global for Cumulative {
     fn scope(&self) -> Vec<IntVar> {
         self.tasks
@@ -76,14 +90,17 @@ impl Global for Cumulative {
         }
         tasks.sort_by_key(|task| -bounds(model, task.demand).0);
         let (least, most) = bounds(model, self.capacity);
-        match tasks[..] {
-            _ if tasks.iter().map(|task| bounds(model, task.demand).1).sum::<i64>() <= least => {}
-            [.., b, a]
-                if bounds(model, a.demand).0 + bounds(model, b.demand).0 > most && bounds(model, a.demand).0 > 0 =>
-            {
-                Disjunctive { tasks: tasks.iter().map(|task| task.time).collect(), is_strict: false }.decompose(model);
-            }
-            _ => model.post(Timetable::new(tasks, self.capacity, false)),
+        if tasks.len() < 2 || tasks.iter().map(|task| bounds(model, task.demand).1).sum::<i64>() <= least {
+            return;
+        }
+        let [second, smallest] = [2, 1].map(|back| bounds(model, tasks[tasks.len() - back].demand).0);
+        if smallest > 0 && smallest + second > most {
+            return Disjunctive { tasks: tasks.iter().map(|task| task.time).collect(), is_strict: false }
+                .decompose(model);
+        }
+        model.post(Timetable::new(tasks.clone(), self.capacity, false));
+        if tasks.len() <= MAX_PAIRWISE {
+            model.post(Energy::new(tasks, self.capacity));
         }
     }
 }
@@ -101,6 +118,15 @@ mod tests {
                 if draw.one_in(3) { draw.var_in(2..=5) } else { draw.int(-1..=5).max(draw.int(0..=5)).into() };
             let tasks = (0..draw.size(0..=5)).map(|_| (random_size(draw), random_size(draw), draw.var_in(-1..=3)));
             cumulative(tasks.map(|(duration, demand, start)| (start, duration, demand)), capacity)
+        })
+        .assert();
+    }
+
+    #[test]
+    fn crowded_windows_agree_with_brute_force() {
+        Harness::new(|draw| {
+            let tasks: Vec<_> = (0..5).map(|_| (draw.var_in(0..=3), draw.int(1..=2), draw.int(1..=2))).collect();
+            cumulative(tasks, draw.int(2..=3))
         })
         .assert();
     }

@@ -8,7 +8,7 @@ use super::{Interval, post_apart, sum_fits};
 use crate::constraints::shared::{bounds, exprs, over_lists};
 use crate::model::{Assignment, Constraint, Expr, Global, IntVar, Model};
 
-/// The pairs of this many tasks take about 40 MB, and edge finding among them a third of a millisecond.
+/// Pairs, and filtering that takes quadratic time, serve up to this many tasks: 80,000 pairs.
 pub(super) const MAX_PAIRWISE: usize = 400;
 
 /// No two of the tasks `(start, duration)` overlap. Durations are not negative, and a task of none may lie anywhere.

@@ -3,6 +3,7 @@
 mod cumulative;
 mod disjunctive;
 mod edge_finding;
+mod energy;
 mod no_overlap;
 mod timetable;
 

@@ -1,7 +1,9 @@
 //! Rectangles that do not overlap. Each pair gets a Boolean for each of the four ways to lie apart, and along each
-//! axis a redundant timetable keeps the rectangles' breadths within the room that there is.
+//! axis a redundant timetable and energy check keep their breadths within the room that there is.
 
 use super::cumulative::Task;
+use super::disjunctive::MAX_PAIRWISE;
+use super::energy::Energy;
 use super::timetable::Timetable;
 use super::{Interval, post_apart, sum_fits};
 use crate::constraints::shared::{exprs, over_lists};
@@ -79,7 +81,10 @@ impl Global for NoOverlap {
                 let (starts, ends): (Vec<_>, Vec<_>) = edges.iter().map(|edges| edges[across]).unzip();
                 let room = model.var_for(maximum(ends) - minimum(starts));
                 let tasks = rectangles.iter().map(|sides| Task { time: sides[along], demand: sides[across].length });
-                model.post(Timetable::new(tasks.collect(), room, true));
+                model.post(Timetable::new(tasks.clone().collect(), room, true));
+                if rectangles.len() <= MAX_PAIRWISE {
+                    model.post(Energy::new(tasks.collect(), room));
+                }
             }
         }
     }

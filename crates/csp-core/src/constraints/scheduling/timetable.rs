@@ -6,7 +6,7 @@
 use super::Interval;
 use super::cumulative::{Cumulative, Task};
 use crate::model::{Assignment, Global, IntVar};
-use crate::propagator::{Conflict, Context, Priority, Propagator, Setup, Wake, Why};
+use crate::propagator::{Conflict, Context, Priority, Propagator, Setup, Why};
 
 /// A task moves past a stretch of the profile moment by moment, unless that takes more steps than this.
 const MAX_STEPS: i64 = 4;
@@ -187,11 +187,7 @@ impl Propagator for Timetable {
     }
 
     fn attach(&mut self, setup: &mut Setup) {
-        for task in &self.rule.tasks {
-            setup.wake_on(task.time.start, Wake::Bounds);
-            setup.wake_on_each([task.time.length, task.demand], Wake::Min);
-        }
-        setup.wake_on(self.rule.capacity, Wake::Max);
+        self.rule.subscribe(setup);
         setup.priority(Priority::Slow);
         if self.is_redundant {
             setup.optional();

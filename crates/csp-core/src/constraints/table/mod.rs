@@ -1,8 +1,8 @@
 //! Tables of allowed or forbidden rows.
 //!
 //! Allowed rows are domain consistent. They become clauses if one column determines the others, if only a few
-//! scattered rows are missing, or if there are two columns. Otherwise they are a compact table, which measured 18 times
-//! faster than a Boolean for each row. Each forbidden row is a clause.
+//! scattered rows are missing, or if there are two columns. Otherwise they are a compact table, which also under
+//! learning is faster than a Boolean for each row. Each forbidden row is a clause.
 
 mod compact;
 mod exact_sum;
