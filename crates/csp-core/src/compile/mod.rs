@@ -20,11 +20,13 @@ pub(crate) fn compile(model: &Model, level: Option<Propagation>) -> Engine {
     compile_within(model, level.unwrap_or(Propagation::Learn), model.domains())
 }
 
-/// Rebuilds an engine for a long search: the assumptions become facts, and all that the root then decides is compiled
+/// Rebuilds an engine for a long search: the assumptions become facts, and all that probing then decides is compiled
 /// away. No other search can use the engine after this.
 pub(crate) fn specialise(engine: &mut Engine, model: &Model, assumptions: &[Atom], alarm: &Alarm) {
     engine.backtrack(0);
-    if assumptions.iter().all(|&atom| engine.decide(atom).is_ok()) && engine.propagate(alarm).is_ok() {
+    if assumptions.iter().all(|&atom| engine.decide(atom).is_ok())
+        && engine.probe(model.answer_variables(), alarm).is_ok()
+    {
         *engine = rebuilt(engine, model);
     }
     engine.spend();

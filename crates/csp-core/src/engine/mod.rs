@@ -19,6 +19,7 @@ mod lists;
 mod literals;
 mod not_equal;
 mod precedences;
+mod probing;
 mod propagators;
 mod queue;
 mod store;
