@@ -50,8 +50,9 @@ impl Global for Runs {
         }
         let end = self.cells.len() as i64;
         let mirrored = runs.iter().rev().map(|&Run { start, length }| Run { start: end - length - start, length });
-        let backwards = Line { cells: self.cells.iter().rev().copied().collect(), runs: mirrored.collect() };
-        model.post(Placement { lines: [Line { cells: self.cells.clone(), runs }, backwards], known: Vec::new() });
+        let cells: Vec<IntVar> = self.cells.iter().map(|&cell| model.indicator(cell)).collect();
+        let backwards = Line { cells: cells.iter().rev().copied().collect(), runs: mirrored.collect() };
+        model.post(Placement { lines: [Line { cells, runs }, backwards], known: Vec::new() });
     }
 }
 
@@ -63,7 +64,8 @@ struct Run {
 
 #[derive(Clone)]
 struct Line {
-    cells: Vec<Atom>,
+    /// 1 for filled and 0 for empty.
+    cells: Vec<IntVar>,
     runs: Vec<Run>,
 }
 
@@ -72,14 +74,19 @@ struct Line {
 struct Placement {
     /// The line and its mirror image, whose first starts are the last ones of the line.
     lines: [Line; 2],
-    /// Scratch: the truth of each cell.
-    known: Vec<Option<bool>>,
+    /// Scratch: the state of each cell.
+    known: Vec<u8>,
 }
+
+/// The state of a cell is the sum of its bounds.
+const EMPTY: u8 = 0;
+const OPEN: u8 = 1;
+const FILLED: u8 = 2;
 
 impl Line {
     /// Raises each start to the first that the cells and the other runs allow.
-    fn push_right(&self, cx: &mut impl Context, known: &[Option<bool>]) -> Result<(), Conflict> {
-        let last = |from: i64, to: i64, truth| (from..to).rev().find(|&cell| known[cell as usize] == Some(truth));
+    fn push_right(&self, cx: &mut impl Context, known: &[u8]) -> Result<(), Conflict> {
+        let last = |from: i64, to: i64, state| (from..to).rev().find(|&cell| known[cell as usize] == state);
         let mut index = 0;
         loop {
             // A run of no length stands just past the end of the line.
@@ -90,15 +97,17 @@ impl Line {
             if let Some(previous) = previous.filter(|_| length > 0) {
                 cx.set_min(start, gap + 1, |why| why.add(previous.start.ge(gap - previous.length)))?;
             }
-            while let Some(empty) = last(cx.min(start), cx.min(start) + length, false) {
-                cx.set_min(start, empty + 1, |why| why.all([!self.cells[empty as usize], start.gt(empty - length)]))?;
+            while let Some(empty) = last(cx.min(start), cx.min(start) + length, EMPTY) {
+                cx.set_min(start, empty + 1, |why| {
+                    why.all([self.cells[empty as usize].le(0), start.gt(empty - length)])
+                })?;
             }
-            match (last(gap, cx.min(start), true), previous) {
+            match (last(gap, cx.min(start), FILLED), previous) {
                 (None, _) if length == 0 => return Ok(()),
                 (None, _) => index += 1,
                 (Some(filled), _) => {
                     let reach = previous.map_or(Atom::FALSE, |previous| previous.start.gt(filled - previous.length));
-                    cx.set(reach, |why| why.all([self.cells[filled as usize], start.gt(filled)]))?;
+                    cx.set(reach, |why| why.all([self.cells[filled as usize].ge(1), start.gt(filled)]))?;
                     index -= 1;
                 }
             }
@@ -106,8 +115,8 @@ impl Line {
     }
 
     /// Fills the cells that a run covers wherever it starts, and empties those that none can reach.
-    fn settle_cells(&self, cx: &mut impl Context, known: &[Option<bool>]) -> Result<(), Conflict> {
-        let open = |from: i64, to: i64| (from..to).filter(|&cell| known[cell as usize].is_none());
+    fn settle_cells(&self, cx: &mut impl Context, known: &[u8]) -> Result<(), Conflict> {
+        let open = |from: i64, to: i64| (from..to).filter(|&cell| known[cell as usize] == OPEN);
         for index in 0..=self.runs.len() {
             let (previous, next) = (index.checked_sub(1).map(|index| self.runs[index]), self.runs.get(index));
             let gap_start = previous.map_or(0, |run| cx.max(run.start) + run.length);
@@ -115,11 +124,11 @@ impl Line {
             for cell in open(gap_start, gap_end) {
                 let ended = previous.map(|run| run.start.le(cell - run.length));
                 let reason = ended.into_iter().chain(next.map(|run| run.start.gt(cell)));
-                cx.set(!self.cells[cell as usize], |why| why.all(reason))?;
+                cx.set(self.cells[cell as usize].le(0), |why| why.all(reason))?;
             }
             let Some(&Run { start, length }) = next else { break };
             for cell in open(cx.max(start), gap_end + length) {
-                cx.set(self.cells[cell as usize], |why| why.all([start.le(cell), start.gt(cell - length)]))?;
+                cx.set(self.cells[cell as usize].ge(1), |why| why.all([start.le(cell), start.gt(cell - length)]))?;
             }
         }
         Ok(())
@@ -129,7 +138,7 @@ impl Line {
 impl Propagator for Placement {
     fn scope(&self) -> Vec<IntVar> {
         let Line { cells, runs } = &self.lines[0];
-        cells.iter().map(|cell| cell.var()).chain(runs.iter().map(|run| run.start)).collect()
+        cells.iter().copied().chain(runs.iter().map(|run| run.start)).collect()
     }
 
     fn holds(&self, values: Assignment) -> bool {
@@ -137,12 +146,14 @@ impl Propagator for Placement {
         let spans: Vec<_> =
             runs.iter().map(|run| values.value(run.start)..values.value(run.start) + run.length).collect();
         spans.windows(2).all(|pair| pair[0].end < pair[1].start)
-            && (0..).zip(cells).all(|(at, &cell)| values.is_true(cell) == spans.iter().any(|span| span.contains(&at)))
+            && (0..)
+                .zip(cells)
+                .all(|(at, &cell)| (values.value(cell) == 1) == spans.iter().any(|span| span.contains(&at)))
     }
 
     fn attach(&mut self, setup: &mut Setup) {
         let Line { cells, runs } = &self.lines[0];
-        setup.wake_on_each(cells.iter().map(|cell| cell.var()), Wake::Domain);
+        setup.wake_on_each(cells, Wake::Fixed);
         setup.wake_on_each(runs.iter().map(|run| run.start), Wake::Bounds);
         setup.idempotent();
     }
@@ -150,7 +161,7 @@ impl Propagator for Placement {
     fn propagate(&mut self, cx: &mut impl Context) -> Result<(), Conflict> {
         let [forwards, backwards] = &self.lines;
         self.known.clear();
-        self.known.extend(backwards.cells.iter().map(|&cell| cx.truth(cell)));
+        self.known.extend(backwards.cells.iter().map(|&cell| (cx.min(cell) + cx.max(cell)) as u8));
         backwards.push_right(cx, &self.known)?;
         self.known.reverse();
         forwards.push_right(cx, &self.known)?;

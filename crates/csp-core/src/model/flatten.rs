@@ -156,6 +156,8 @@ impl Model {
                 let vars = arguments.into_iter().map(|argument| self.name_expr(argument, &mut defined)).collect();
                 (self.resolve(build(vars).node), Vec::new())
             }
+            // Clauses come by the thousand, and need no list of their variables.
+            Node::Rule(Rule::Clause(ref atoms)) if atoms.iter().all(|atom| self.admit(atom.var())) => return node,
             Node::Rule(ref rule) => {
                 let scope = rule.scope();
                 (node, scope)

@@ -8,6 +8,8 @@ use crate::{GameId, Link};
 
 /// A puzzle with more lines than this is taken to be complete, so that testing it stays cheap.
 const MAX_LINES_TESTED: usize = 200;
+/// More than any grid has.
+const MAX_EMPTY_ROWS: usize = 1000;
 
 /// How the files of a kind are laid out. Lines that start with `#` are comments.
 #[derive(Clone, Copy)]
@@ -45,7 +47,7 @@ impl Format {
     /// A reader for one source, to give to [`Kind::with_reader`].
     pub fn reader(self, options: &Options) -> Result<Box<dyn Reader>, OptionError> {
         let records = Kind::new("", "", Layout::File, self.parse).reader(options)?;
-        Ok(Box::new(Cutter { format: self, records, lines: Vec::new(), title: None }))
+        Ok(Box::new(Cutter { format: self, records, lines: Vec::new(), empty_rows: Vec::new(), title: None }))
     }
 }
 
@@ -55,6 +57,8 @@ struct Cutter {
     records: Box<dyn Reader>,
     /// The first lines of the puzzle so far.
     lines: Vec<String>,
+    /// Rows of bare separators, which count only if a grid goes on below them.
+    empty_rows: Vec<(u64, String)>,
     /// The line of a title that no puzzle has followed yet.
     title: Option<u64>,
 }
@@ -71,32 +75,46 @@ impl Cutter {
     fn finish(&mut self, found: &mut Found) {
         self.records.end(found);
         self.lines.clear();
+        self.empty_rows.clear();
     }
+}
+
+/// Whether a line is a spreadsheet's row of numbers, or an address, however it starts.
+fn is_data(text: &str) -> bool {
+    let is_number = |field: &str| !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
+    text.contains("://") || text.split([',', ';', '\t']).skip(1).any(is_number)
 }
 
 impl Reader for Cutter {
     fn line(&mut self, number: u64, text: &[u8], found: &mut Found) {
         let text = String::from_utf8_lossy(text);
         let bare = text.trim().trim_matches('"');
-        if bare.starts_with('#') {
+        // The end of a line is trimmed, which would lose empty cells that tabs set apart.
+        let row = text.replace('\t', ",");
+        if bare.starts_with('#') && (bare.contains(' ') || bare.contains("://") || !is_data(bare)) {
             // A comment.
         } else if GameId::is_one(bare) || Link::is_one(bare) {
             self.finish(found);
-            self.add(number, bare, found);
+            self.add(number, bare.trim_end_matches([',', ';']), found);
             self.finish(found);
-        } else if self.lines.is_empty() && bare.is_empty() && !text.contains('\t') {
-            // Space between puzzles.
-        } else if self.lines.is_empty() && (self.format.is_title)(bare) {
-            self.title = Some(number);
-        } else if bare.is_empty() && !text.contains('\t') {
+        } else if row.trim().is_empty() {
             match self.format.ending {
+                _ if self.lines.is_empty() => self.finish(found),
                 Ending::Input => self.add(number, "", found),
                 Ending::BlankLineOnce(test) if self.lines.len() < MAX_LINES_TESTED && !test(&self.lines) => {}
                 Ending::BlankLine | Ending::BlankLineOnce(_) => self.finish(found),
             }
+        } else if !self.lines.is_empty() {
+            self.add(number, &row, found);
+        } else if row.chars().all(|c| matches!(c, ',' | ';' | ' ')) && self.empty_rows.len() < MAX_EMPTY_ROWS {
+            self.empty_rows.push((number, row));
+        } else if (self.format.is_title)(bare) && !is_data(bare) {
+            self.empty_rows.clear();
+            self.title = Some(number);
         } else {
-            // The end of a line is trimmed, which would lose empty cells that tabs set apart.
-            self.add(number, &text.replace('\t', ","), found);
+            for (number, row) in std::mem::take(&mut self.empty_rows).into_iter().chain([(number, row)]) {
+                self.add(number, &row, found);
+            }
         }
     }
 

@@ -77,11 +77,27 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// The entries as a grid, each read by `read`. All rows must be as long as the first.
-    pub fn grid<T>(
+    /// The entries as a grid of any shape, each read by `read`.
+    ///
+    /// Spreadsheets add empty rows and columns of their own, so one at an edge gets a warning.
+    pub fn rectangle<T>(
         &self,
-        mut read: impl FnMut(&Row<'a>, &'a str) -> Result<T, ReadError>,
+        record: &Record,
+        read: impl FnMut(&Row<'a>, &'a str) -> Result<T, ReadError>,
     ) -> Result<Grid<T>, ReadError> {
+        let (grid, first, last) = (self.grid(read)?, &self.rows[0], &self.rows[self.rows.len() - 1]);
+        let has_empty_side =
+            [0, grid.width() - 1].iter().any(|&at| self.rows.iter().all(|row| row.entries[at].is_empty()));
+        if let Some(row) = [first, last].into_iter().find(|row| row.is_empty()).or(has_empty_side.then_some(first)) {
+            let size = format!("{} rows of {}", grid.height(), grid.width());
+            record.warn(
+                row.line.error(format!("an empty row or column at the edge is read as part of the grid: {size}")),
+            );
+        }
+        Ok(grid)
+    }
+
+    fn grid<T>(&self, mut read: impl FnMut(&Row<'a>, &'a str) -> Result<T, ReadError>) -> Result<Grid<T>, ReadError> {
         let (first, mut cells) = (&self.rows[0], Vec::new());
         let width = first.entries.len();
         for row in &self.rows {
@@ -98,7 +114,7 @@ impl<'a> Table<'a> {
         Ok(Grid::from_cells(self.rows.len(), width, cells).expect("each row gave a cell for each column"))
     }
 
-    /// Like [`grid`](Self::grid), for one that must be square.
+    /// The entries as a square grid, each read by `read`.
     pub fn square<T>(&self, read: impl FnMut(&Row<'a>, &'a str) -> Result<T, ReadError>) -> Result<Grid<T>, ReadError> {
         let grid = self.grid(read)?;
         let (height, width) = (grid.height(), grid.width());

@@ -150,7 +150,7 @@ fn parse(record: &Record) -> Result<Instance, ReadError> {
             None => (symbol == '.').then_some((None, 0)),
         })?
     } else {
-        Table::new(record, &record.lines, MAX_SIDE)?.grid(|row, entry| match entry {
+        Table::new(record, &record.lines, MAX_SIDE)?.rectangle(record, |row, entry| match entry {
             "?" => Ok(Some(None)),
             _ => Ok(row.number(entry, "an island", 1..=MAX_CLUE)?.map(Some)),
         })?

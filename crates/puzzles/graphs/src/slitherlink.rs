@@ -2,6 +2,7 @@
 //!
 //! The answer says which cells are inside the loop. A side is on the loop where the cells across it differ.
 
+use csp_core::{Position, Rule};
 use csp_formats::{Digits, Ending, Format, GameId, Link, Table, cell_name, starts_with_word};
 use csp_kit::prelude::*;
 
@@ -24,22 +25,22 @@ impl Puzzle for Slitherlink {
         let (height, width) = (self.clues.height(), self.clues.width());
         let cells = model.grid(height, width, 0..=1);
         let inside = |row, column| cells.get((row, column)).map_or(Atom::FALSE, |&cell| cell.ge(1));
-        let mut differ = |a: Atom, b: Atom| match (a, b) {
-            (Atom::FALSE, only) | (only, Atom::FALSE) => only,
-            _ => model.reify(a ^ b),
-        };
-        let tops = Grid::from_fn(height + 1, width, |(r, c)| differ(inside(r.wrapping_sub(1), c), inside(r, c)));
-        let lefts = Grid::from_fn(height, width + 1, |(r, c)| differ(inside(r, c.wrapping_sub(1)), inside(r, c)));
-
-        for (row, column) in self.clues.positions() {
-            let Some(clue) = self.clues[(row, column)] else { continue };
-            let sides = [tops[(row, column)], tops[(row + 1, column)], lefts[(row, column)], lefts[(row, column + 1)]];
-            model.clue(format!("the {clue} at {}", cell_name((row, column))), exactly(sides, clue as u32));
-        }
+        let tops = Grid::from_fn(height + 1, width, |(r, c)| differ(model, inside(r.wrapping_sub(1), c), inside(r, c)));
+        let lefts =
+            Grid::from_fn(height, width + 1, |(r, c)| differ(model, inside(r, c.wrapping_sub(1)), inside(r, c)));
         let dot = |row, column| row * (width + 1) + column;
         let across = tops.positions().map(|(r, c)| (dot(r, c), dot(r, c + 1), tops[(r, c)]));
         let down = lefts.positions().map(|(r, c)| (dot(r, c), dot(r + 1, c), lefts[(r, c)]));
-        model.rule("the single loop", single_loop((height + 1) * (width + 1), across.chain(down)));
+        let one_loop = model.rule("the single loop", single_loop((height + 1) * (width + 1), across.chain(down)));
+
+        let lines = Lines { tops, lefts };
+        for (cell, clue) in self.clues.positions().filter_map(|cell| Some((cell, self.clues[cell]?))) {
+            let name = format!("the {clue} at {}", cell_name(cell));
+            let counted = model.clue(name, exactly(lines.around(cell), clue as u32));
+            if clue % 2 == 1 {
+                model.implied([counted, one_loop], lines.corners(cell, clue == 3));
+            }
+        }
         cells.cells().to_vec()
     }
 
@@ -75,12 +76,62 @@ impl Puzzle for Slitherlink {
     }
 }
 
+/// A grid takes tens of clauses a cell, so they skip the nesting that [`any`] allows for.
+fn clause(atoms: impl IntoIterator<Item = Atom>) -> Rule {
+    Rule::Clause(atoms.into_iter().collect())
+}
+
+/// An atom that holds where just one of two does.
+fn differ(model: &mut Model, a: Atom, b: Atom) -> Atom {
+    if let (Atom::FALSE, only) | (only, Atom::FALSE) = (a, b) {
+        return only;
+    }
+    let apart = model.bool_var();
+    for atoms in [[a, b, !apart], [!a, !b, !apart], [a, !b, apart], [!a, b, apart]] {
+        model.post(clause(atoms));
+    }
+    apart
+}
+
 /// Exactly `count` of four atoms hold: among any `count + 1` one fails, and among any `5 - count` one holds.
 fn exactly(atoms: [Atom; 4], count: u32) -> Constraint {
     let among = move |size| (1..16_u32).filter(move |subset| subset.count_ones() == size);
     let pick = move |subset: u32| (0..4).filter(move |index| subset >> index & 1 == 1).map(move |index| atoms[index]);
-    let at_most = among(count + 1).map(|subset| any(pick(subset).map(|atom| !atom)));
-    all(at_most.chain(among(5 - count).map(|subset| any(pick(subset)))))
+    let at_most = among(count + 1).map(|subset| clause(pick(subset).map(|atom| !atom)));
+    all(at_most.chain(among(5 - count).map(|subset| clause(pick(subset)))))
+}
+
+/// Whether the loop takes the top and the left side of each cell, with one more row and column for the far sides.
+struct Lines {
+    tops: Grid<Atom>,
+    lefts: Grid<Atom>,
+}
+
+impl Lines {
+    fn around(&self, (r, c): Position) -> [Atom; 4] {
+        [self.tops[(r, c)], self.tops[(r + 1, c)], self.lefts[(r, c)], self.lefts[(r, c + 1)]]
+    }
+
+    /// What players know of the corners of a 1 or a 3. Such a cell has one side unlike the rest, and that side is at
+    /// a corner exactly where one line arrives there from outside.
+    fn corners(&self, (r, c): Position, is_three: bool) -> Constraint {
+        let line = |lines: &Grid<Atom>, place| lines.get(place).copied().unwrap_or(Atom::FALSE);
+        let is_usual = |side: Atom| if is_three { side } else { !side };
+        let mut clauses = Vec::new();
+        for (down, right) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            let a = line(&self.tops, (r + down, (c + 2 * right).wrapping_sub(1)));
+            let b = line(&self.lefts, ((r + 2 * down).wrapping_sub(1), c + right));
+            let near = [self.tops[(r + down, c)], self.lefts[(r, c + right)]].map(is_usual);
+            clauses.extend(near.map(|side| clause([a, b, side])));
+            // Two lines never arrive at a corner of a 3.
+            clauses.extend(is_three.then(|| clause([!a, !b])));
+            for far in [self.tops[(r + 1 - down, c)], self.lefts[(r, c + 1 - right)]].map(is_usual) {
+                let lone = |(one, other): (Atom, Atom)| clause([!one, far, if is_three { Atom::FALSE } else { other }]);
+                clauses.extend([(a, b), (b, a)].map(lone));
+            }
+        }
+        all(clauses)
+    }
 }
 
 fn parse(record: &Record) -> Result<Instance, ReadError> {
@@ -97,7 +148,8 @@ fn parse(record: &Record) -> Result<Instance, ReadError> {
         };
         link.cells(decode)?.map(|clue| clue.flatten())
     } else {
-        Table::new(record, &record.lines, MAX_SIDE)?.grid(|row, entry| row.number(entry, "a clue", 0..=4))?
+        Table::new(record, &record.lines, MAX_SIDE)?
+            .rectangle(record, |row, entry| row.number(entry, "a clue", 0..=4))?
     };
     Ok(Instance::new(Slitherlink { clues }))
 }

@@ -82,7 +82,7 @@ const SAMPLES: &[(&str, &[&str])] = &[
         &[
             "1: 2 3 4\n2 3\n3 - 4",
             "c a diamond\np edge 4 6\ne 1 2\ne 2 1\ne 1 3\ne 1 4\ne 2 3\ne 3 4",
-            "Source,Target\n4,3\n3,2\n4,1\n3,1\n2,1",
+            "My graph\nWeight,Target,Source\n1,4,3\n1,3,2\n1,4,1\n1,3,1\n1,2,1",
         ],
     ),
 ];
@@ -181,6 +181,8 @@ fn mistakes_are_named() {
         ("slitherlink", "100000x100000t0:z"),
         ("hashi", "1.1\n..\n1.1"),
         ("hashi", "missing.txt"),
+        ("hashi", "NaN,,1\n1,,1\n1,,1"),
+        ("hashi", "https://puzz.link/p\n3x1m2:1a1"),
         ("starbattle", "AABB\nAABB\nCCCC\nCCCC"),
         ("starbattle", "AABB\nAABB\nCCDD"),
         ("colouring", "p edge 3 1\ne 1 4"),
@@ -217,4 +219,11 @@ fn options_apply_where_a_puzzle_does_not_say() {
     let rows: String = ('A'..='H').map(|letter| format!("{}\n", letter.to_string().repeat(8))).collect();
     assert_eq!(csp_on("count starbattle --stars 2", &rows).out, "2\n");
     assert_eq!(csp_on("count starbattle", &format!("2 stars\n{rows}")).out, "2\n");
+}
+
+#[test]
+fn what_may_be_a_slip_gets_a_warning() {
+    assert!(csp_on("solve slitherlink", "3,3,\n1,1,\n").err.contains("read as part of the grid: 2 rows of 3"));
+    assert!(csp_on("solve colouring", "Ann Bob\nann Cy\n").err.contains(r#""Ann" and "ann" are read as two"#));
+    assert_eq!(csp_on("solve hashi --format line", ",,\n3x1m2:1a1,\n,,\n").out, "1000\tunique\n");
 }

@@ -7,6 +7,8 @@ use super::{Graph, MAX_VERTICES};
 
 /// The headings that tools write above a list of edges.
 const HEADERS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
+/// How far down a header is looked for. What stands above it is a title.
+const MAX_TITLE_LINES: usize = 10;
 
 pub(super) fn read(record: &Record) -> Result<Graph, ReadError> {
     let is_problem = |line: &Line| {
@@ -78,16 +80,34 @@ fn names(text: &str) -> Vec<&str> {
     head.into_iter().chain(others).map(|name| name.trim().trim_matches('"')).filter(|name| !name.is_empty()).collect()
 }
 
+fn fields(text: &str) -> impl Iterator<Item = &str> {
+    let is_table = text.contains([',', ';', '\t']);
+    let fields = text.split(move |c| if is_table { matches!(c, ',' | ';' | '\t') } else { c == ' ' });
+    fields.map(|field| field.trim().trim_matches('"')).filter(move |field| is_table || !field.is_empty())
+}
+
+/// If a line is the header of a table of edges, the columns of their two ends.
+fn columns(text: &str) -> Option<[usize; 2]> {
+    let column = |heading| fields(text).position(|field| field.eq_ignore_ascii_case(heading));
+    HEADERS.iter().find_map(|&[from, to]| Some([column(from)?, column(to)?]))
+}
+
 /// Reads lines of `a b`, or of `a: b c d` for several neighbours, and returns the names of the vertices.
 fn read_list(record: &Record, edges: &mut Edges) -> Result<Vec<String>, ReadError> {
     let mut numbers: FxHashMap<&str, usize> = FxHashMap::default();
     let mut order: Vec<&str> = Vec::new();
-    for line in record.lines.iter().filter(|line| !line.text.trim_start().starts_with('#')) {
-        let names = names(line.text);
-        let is_header = |header: &[&str; 2]| names.iter().map(|name| name.to_lowercase()).eq(*header);
-        if names.is_empty() || (order.is_empty() && HEADERS.iter().any(is_header)) {
+    let top = record.lines.iter().take(MAX_TITLE_LINES).enumerate();
+    let header = top
+        .filter(|(_, line)| !line.text.trim_start().starts_with('#'))
+        .find_map(|(index, line)| Some((index + 1, columns(line.text)?)));
+    for line in &record.lines[header.map_or(0, |(start, _)| start)..] {
+        let mut names = names(line.text);
+        if names.is_empty() || line.text.trim_start().starts_with('#') {
             continue;
-        } else if names.len() > 2 && !line.text.contains(':') {
+        } else if let Some((_, columns)) = header {
+            let ends = columns.map(|column| fields(line.text).nth(column).filter(|name| !name.is_empty()));
+            names = ends.into_iter().collect::<Option<_>>().ok_or_else(|| line.error("this edge lacks an end"))?;
+        } else if (names.len() > 2 && !line.text.contains(':')) || !line.text.contains(char::is_alphanumeric) {
             return Err(line.error(
                 "expected an edge \"a b\" or neighbours \"a: b c d\"; a .col file needs its line \"p edge VERTICES EDGES\"",
             ));
@@ -106,6 +126,14 @@ fn read_list(record: &Record, edges: &mut Edges) -> Result<Vec<String>, ReadErro
     }
     if edges.pairs.is_empty() {
         return Err(record.first().error("expected a .col file, or a list of edges such as \"a b\"; found no edge"));
+    }
+    let mut spellings = FxHashMap::default();
+    let twins = order
+        .iter()
+        .filter(|name| name.len() > 1)
+        .find_map(|name| Some((spellings.insert(name.to_lowercase(), name)?, name)));
+    if let Some((one, other)) = twins {
+        record.warn(record.first().error(format!("{one:?} and {other:?} are read as two vertices")));
     }
     // Numbered vertices go by their numbers, and named ones as they come.
     if order.iter().all(|name| name.parse::<u64>().is_ok()) {
