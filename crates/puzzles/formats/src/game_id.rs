@@ -50,7 +50,11 @@ impl<'a> GameId<'a> {
 
     /// The id that a record consists of, if it does.
     pub fn find(record: &Record<'a>) -> Result<Option<Self>, ReadError> {
-        let line = record.first();
+        Self::on(record.first())
+    }
+
+    /// The id that a line consists of, if it does.
+    pub fn on(line: Line<'a>) -> Result<Option<Self>, ReadError> {
         if !Self::is_one(line.text) {
             return Ok(None);
         }

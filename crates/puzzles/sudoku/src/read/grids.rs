@@ -2,20 +2,32 @@
 
 use std::sync::Arc;
 
+use csp_kit::Puzzle;
 use csp_kit::read::{Found, ReadError};
-use csp_kit::{Instance, Puzzle};
 
 use super::cells::{self, Cell};
-use crate::MIN_SIZE;
 use crate::variant::Variant;
+use crate::{MIN_SIZE, Sudoku};
 
 pub(super) struct Grids {
     pub variant: Variant,
     /// The size and shape of the last grid.
     pub last: Option<(usize, Arc<dyn Puzzle>)>,
+    /// The shape of the last grid that brought its own.
+    own: Option<Arc<Sudoku>>,
 }
 
 impl Grids {
+    pub fn new(variant: Variant) -> Self {
+        Self { variant, last: None, own: None }
+    }
+
+    /// Reports a grid that brings its own shape.
+    pub fn report_shaped(&mut self, shape: Sudoku, givens: &[u8], line: u64, found: &mut Found) {
+        let shape = self.own.take().filter(|own| **own == shape).unwrap_or_else(|| Arc::new(shape));
+        found.shared(line, &(self.own.insert(shape).clone() as Arc<dyn Puzzle>), givens);
+    }
+
     /// Reports a grid. `lines` has the line that holds it, or the line of each row.
     pub fn report(&mut self, cells: &[Cell], lines: &[u64], found: &mut Found) {
         match self.shape(cells, lines) {
@@ -25,7 +37,7 @@ impl Grids {
     }
 
     /// Reports a jigsaw puzzle from a line that has it and then its map.
-    pub fn report_with_map(&self, text: &str, line: u64, found: &mut Found) {
+    pub fn report_with_map(&mut self, text: &str, line: u64, found: &mut Found) {
         let mut words = cells::words(text).map(|word| word.1).filter(|word| word.len() >= MIN_SIZE * MIN_SIZE);
         let mut read = || {
             let (puzzle, map) =
@@ -35,10 +47,10 @@ impl Grids {
                 return Err(format!("{} cells, but the map has {}", cells.len(), shape.size().pow(2)));
             }
             cells::fault(&cells, shape.size()).map_or(Ok(()), |fault| Err(fault.1))?;
-            Ok(Instance::with_givens(shape, givens(&cells)))
+            Ok((shape, givens(&cells)))
         };
         match read() {
-            Ok(instance) => found.single(line, instance),
+            Ok((shape, givens)) => self.report_shaped(shape, &givens, line, found),
             Err(cause) => found.invalid(ReadError::new(line, cause)),
         }
     }

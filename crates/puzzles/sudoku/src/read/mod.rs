@@ -1,16 +1,17 @@
 //! One tolerant reader for Sudokus as people keep them.
 //!
-//! It knows no file format. A line holds a whole grid, or a row of one, or neither; what is not a cell is decoration.
+//! Game ids aside, it knows no file format. A line holds a whole grid, or a row of one, or neither; what is not a cell is decoration.
 //! Anything that looks like cells ends up in a puzzle or in an error, never nowhere.
 
 mod cells;
+mod game_id;
 mod grids;
 mod list;
 mod rows;
 #[cfg(test)]
 mod tests;
 
-use csp_kit::read::{Found, ReadError, Reader};
+use csp_kit::read::{Found, Line, ReadError, Reader};
 
 use self::grids::Grids;
 use self::list::{List, has_blank, is_markup};
@@ -41,7 +42,7 @@ pub(crate) struct SudokuReader {
 impl SudokuReader {
     pub fn new(variant: Variant) -> Self {
         Self {
-            grids: Grids { variant, last: None },
+            grids: Grids::new(variant),
             list: List::default(),
             rows: Rows::default(),
             bracket: None,
@@ -58,6 +59,14 @@ impl SudokuReader {
         self.list.pattern = None;
         if ["#", "//", "%"].iter().any(|mark| text.trim_start().starts_with(mark)) {
             return;
+        }
+        if let Some(id) = game_id::find(Line { number, text: text.trim() }) {
+            self.rows.end_grid(&mut self.grids, found);
+            self.in_list = true;
+            return match game_id::read(id) {
+                Ok((shape, givens)) => self.grids.report_shaped(shape, &givens, number, found),
+                Err(error) => found.invalid(error),
+            };
         }
         let text = if is_markup(text) { text } else { text.split(" #").next().unwrap_or(text) };
         if self.grids.variant.has_maps {

@@ -211,3 +211,16 @@ fn a_jigsaw_comes_with_its_map() {
     ];
     assert_eq!(read_with(text, &Options::default().with("jigsaw", "")), ["1..............2", faults[0], faults[1]]);
 }
+
+#[test]
+fn game_ids_bring_their_own_shape() {
+    let count = |id: &str| {
+        let instance = &crate::KIND.read_all(id, &Options::default()).unwrap()[0];
+        instance.modelled().solver(&instance.givens).count().unwrap().exact()
+    };
+    assert_eq!(read("2x2:1e1b2e3\n2x2du:1_2n"), ["1.....1..2.....3", "12.............."]);
+    // Regions that are the rows leave all the Latin squares.
+    assert_eq!(["2x2:p", "2x2x:p", "4j:p,l____________"].map(count), [Some(288), Some(48), Some(576)]);
+    assert_eq!(read("2x2k:p,a,b"), ["line 1: this id has cages; its kind is killer"]);
+    assert_eq!(read(format!("9x9:{A}")), [A]);
+}
