@@ -38,7 +38,7 @@ impl Progress {
     pub fn set(&self, position: u64, done: u64, what: &str) {
         if let Some(bar) = &self.0 {
             bar.set_position(position);
-            bar.set_message(format!("{} {what}", HumanCount(done)));
+            bar.set_message(format!("{what}: {}", HumanCount(done)));
         }
     }
 

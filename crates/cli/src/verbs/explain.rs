@@ -33,7 +33,11 @@ impl Verb for Explain {
     const NAME: &str = "explain";
 
     fn run(self, context: &Context) -> Result<Status, Error> {
-        let (session, inputs) = Session::open(context, (&self.input, &self.run, &StrategyArgs::default()), true)?;
+        // A kind that cannot list every solution under these options is optimising, and its optimum is explained.
+        let mut options = context.options.clone();
+        options.exhaustive = true;
+        let exhaustive = context.kind.reader(&options).is_ok();
+        let (session, inputs) = Session::open(context, (&self.input, &self.run, &StrategyArgs::default()), exhaustive)?;
         let mut inputs = inputs.one_at_a_time();
         let is_list = !inputs.has_at_most(1);
         let style = Style { format: self.format, colour: wants_colour(), is_list };

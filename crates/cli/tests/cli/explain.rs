@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::{csp, sudoku};
+use crate::{csp, csp_on, sudoku};
 
 #[test]
 fn clashing_givens_are_named_with_their_rule() {
@@ -39,4 +39,11 @@ fn rules_alone_can_clash() {
 fn an_explanation_that_is_cut_short_says_nothing_else() {
     let run = csp(&format!("explain sudoku {} --time-limit 0", sudoku(0)));
     assert_eq!((run.status, run.out.as_str()), (3, ""));
+}
+
+#[test]
+fn the_fewest_colours_are_explained_by_the_edges_that_need_them() {
+    let pentagon_with_a_tail = "p edge 6 6\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1\ne 5 6\n";
+    let run = csp_on("explain colouring --format line", pentagon_with_a_tail);
+    assert!(run.out.starts_with("optimal: the best objective is 3\nThese 5 clues") && !run.out.contains('6'), "{run}");
 }

@@ -11,7 +11,7 @@ pub use self::graph::Graph;
 pub const KIND: Kind = Kind::new("colouring", "the fewest colours for a graph", Layout::File, parse)
     .settings(&[Setting::value("colours", "K", "Use at most K colours, instead of looking for the fewest")])
     .check(|options| match options.number("colours", 1..=MAX_VERTICES)? {
-        None if options.exhaustive => Err(OptionError::new("colours", "needed to count, list or explain colourings")),
+        None if options.exhaustive => Err(OptionError::new("colours", "needed to count or list colourings")),
         _ => Ok(()),
     });
 

@@ -95,12 +95,15 @@ impl Position<'_> {
         }
 
         let (cells, atoms) = (&self.prover.modelled.cells, self.prover.atoms(&self.known));
+        // To strike out one of two values is to settle the cell.
+        let model = &self.prover.modelled.model;
+        let has_choice = |fact: &&Fact| model.domain(cells[fact.cell]).size() > 2;
         let striking = self.prover.oracle.propagate(atoms, |domains| {
             let wrong = |&right: &Fact| {
                 let values = domains.values(cells[right.cell]).filter(move |&value| value != right.value);
                 values.map(move |value| Fact { value, holds: false, ..right })
             };
-            settling.iter().flat_map(wrong).take(super::MAX_CANDIDATES as usize).collect::<Vec<_>>()
+            settling.iter().filter(has_choice).flat_map(wrong).take(super::MAX_CANDIDATES as usize).collect::<Vec<_>>()
         })?;
         let (goals, mut nodes) = ([striking.unwrap_or_default(), settling].concat(), 0);
         loop {
