@@ -35,6 +35,8 @@ const PLAIN_SHARES: (f64, f64) = (0.08, 8.0);
 const CORES_HORIZON: f64 = 4.0;
 /// Plain search has a share of 1 when it would finish within this many times the work so far.
 const PLAIN_HORIZON: f64 = 20.0;
+/// The same with no objective and no advice on branching. At 20, hard killer Sudokus took three times as long.
+const UNGUIDED_HORIZON: f64 = 0.3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
@@ -192,7 +194,9 @@ impl Search<'_> {
             // Progress says nothing of when a first solution will come. On one and the same tree, it is an even bet.
             let is_even_bet = self.cost.is_none() && !self.brief.strategy.leaves_branching_open();
             let least = if is_even_bet { 1.0 } else { PLAIN_SHARES.0 };
-            account.share = (PLAIN_HORIZON * work / work_left).max(least).min(PLAIN_SHARES.1);
+            let is_unguided = self.cost.is_none() && !is_even_bet && self.brief.strategy.hints.is_empty();
+            let horizon = if is_unguided { UNGUIDED_HORIZON } else { PLAIN_HORIZON };
+            account.share = (horizon * work / work_left).max(least).min(PLAIN_SHARES.1);
         }
         account.debt += turn as f64 / account.share;
     }

@@ -18,6 +18,8 @@ use crate::model::{Assignment, Constraint, Domain, Expr, Global, IntVar, Model};
 /// With up to this many kinds of move, the propagator is the faster: 3 times on nonograms, which have 3 kinds.
 /// Under learning, clauses were 2 to 6 times faster on rosters and tilings, which have 15 to 90.
 const FEW_MOVES: usize = 8;
+/// Nor do clauses repay their set-up on a sequence this short: skyscrapers took four times as long with them.
+const SHORT: usize = 9;
 /// Clauses serve up to this many transitions over all steps, each a few clauses.
 const MAX_UNROLLED: usize = 1 << 16;
 
@@ -93,7 +95,8 @@ impl Automaton {
 pub fn regular(items: impl IntoIterator<Item = impl Into<Expr>>, automaton: &Automaton) -> Constraint {
     let automaton = automaton.clone();
     Constraint::over(items, move |vars| {
-        Constraint::global(Regular { vars, automaton: automaton.clone(), max_unrolled: MAX_UNROLLED })
+        let max_unrolled = if vars.len() <= SHORT && automaton.states <= 64 { 0 } else { MAX_UNROLLED };
+        Constraint::global(Regular { vars, automaton: automaton.clone(), max_unrolled })
     })
 }
 
