@@ -10,19 +10,11 @@ const PAIRS: &str = "var 1..3: x;\nvar 1..3: y;\nvar bool: far :: output_var;\n\
     array [1..2] of var int: pair :: output_array([0..1]) = [x, y];\n\
     constraint int_lt(x, y);\nconstraint int_le_reif(3, y, far);\n";
 
-/// Fits as many of 14 pigeons into 13 holes as it can. Good solutions come at once, and the proof does not.
-fn pigeons() -> String {
-    let sits = |pigeon: usize, hole: usize| format!("p{pigeon}_{hole}");
-    let list = |names: &mut dyn Iterator<Item = String>| names.collect::<Vec<_>>().join(",");
-    let all = list(&mut (0..14).flat_map(|pigeon| (0..13).map(move |hole| sits(pigeon, hole))));
-    let mut text: String = all.split(',').map(|name| format!("var bool: {name};\n")).collect();
-    text += "var 0..14: seated :: output_var;\n";
-    let rows = (0..14).map(|pigeon| list(&mut (0..13).map(|hole| sits(pigeon, hole))));
-    for line in rows.chain((0..13).map(|hole| list(&mut (0..14).map(|pigeon| sits(pigeon, hole))))) {
-        text += &format!("constraint bool_lin_le([{}],[{line}],1);\n", list(&mut line.split(',').map(|_| "1".into())));
-    }
-    text + &format!("constraint bool_lin_eq([{}],[{all}],seated);\nsolve maximize seated;\n", ["1"; 14 * 13].join(","))
-}
+/// Tries to factor a large prime. Not doing so is a solution that comes at once, and the proof takes minutes.
+const FACTORS: &str = "var 0..1: factored :: output_var; var bool: p; var 2..2147483647: x; var 2..2147483647: y;
+    var int: product; constraint int_times(x, y, product); constraint bool2int(p, factored);
+    constraint int_eq_imp(product, 2305843009213693951, p);
+    solve :: int_search([factored, x, y], input_order, indomain_min, complete) maximize factored;";
 
 #[test]
 fn install_writes_a_configuration_that_runs_this_binary() {
@@ -58,7 +50,7 @@ fn only_errors_fail() {
 
 #[test]
 fn a_time_limit_keeps_the_best_solution() {
-    let run = csp_on("minizinc run -t 300", &pigeons());
+    let run = csp_on("minizinc run -t 300", FACTORS);
     assert!(run.status == 0 && (run.out.ends_with("----------\n") || run.out == "=====UNKNOWN=====\n"), "{run}");
 }
 
@@ -67,13 +59,13 @@ fn a_time_limit_keeps_the_best_solution() {
 fn a_signal_keeps_the_best_solution() {
     for signal in ["-INT", "-TERM"] {
         let mut child = command("minizinc run -v -t 20000 -").spawn().unwrap();
-        child.stdin.take().unwrap().write_all(pigeons().as_bytes()).unwrap();
+        child.stdin.take().unwrap().write_all(FACTORS.as_bytes()).unwrap();
         let mut log = BufReader::new(child.stderr.take().unwrap());
-        assert!(log.by_ref().lines().any(|line| line.unwrap().contains("objective 13")));
+        assert!(log.by_ref().lines().any(|line| line.unwrap().contains("objective 0")));
         assert!(Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap().success());
         let output = child.wait_with_output().unwrap();
         assert!(output.status.success());
-        assert_eq!(output.stdout, b"seated = 13;\n----------\n");
+        assert_eq!(String::from_utf8_lossy(&output.stdout), "factored = 0;\n----------\n");
     }
 }
 
