@@ -93,6 +93,17 @@ impl Encoding {
         Batcher::new(&self.problem, &vars.iter().map(column).collect::<Vec<_>>(), set)
     }
 
+    /// The index of a literal's variable, and its value.
+    pub fn meaning(&self, literal: Literal) -> (usize, i64) {
+        self.meanings[literal as usize]
+    }
+
+    /// The literals of the variable under `x`.
+    pub fn literals_of(&self, x: IntVar) -> Range<Literal> {
+        let first_of = |index| self.meanings.partition_point(|&(var, _)| var < index) as Literal;
+        first_of(x.index())..first_of(x.index() + 1)
+    }
+
     /// The solution in which these literals are true.
     pub fn solution(&self, model: &Model, literals: &[Literal]) -> Solution {
         let mut values = self.defaults.clone();

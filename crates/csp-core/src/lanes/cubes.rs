@@ -82,12 +82,18 @@ impl Cube {
     }
 
     /// Makes lone survivors true until there are none. Returns `false` if a group runs empty.
-    fn propagate(&mut self, problem: &Problem) -> bool {
+    pub fn propagate(&mut self, problem: &Problem) -> bool {
         while let Some(group) = self.sizes.iter().position(|&size| size <= 1) {
             let Some(survivor) = self.open_literals(&problem.groups[group]).next() else { return false };
             self.assert(problem, survivor);
         }
         true
+    }
+
+    /// The open literals of the smallest exactly-one group. `order` breaks ties.
+    pub fn choices<'a>(&'a self, problem: &'a Problem, order: &[usize]) -> impl Iterator<Item = Literal> + use<'a> {
+        let smallest = order.iter().min_by_key(|&&group| self.sizes[group]);
+        self.open_literals(smallest.map_or(&[], |&group| &problem.groups[group]))
     }
 
     pub fn true_literals(&self) -> impl Iterator<Item = Literal> {
@@ -116,11 +122,17 @@ impl Cube {
     }
 }
 
+/// The exactly-one groups, in the order that breaks ties between equal sizes.
+pub fn branching_order(problem: &Problem) -> Vec<usize> {
+    let mut order: Vec<_> = (0..problem.exact).collect();
+    order.sort_by_cached_key(|&group| Reverse(problem.mean_rivals(group)));
+    order
+}
+
 /// The cubes that are still to do, cut to size as they are handed out.
 pub struct Cubes {
     pub problem: Arc<Problem>,
     pending: Vec<Cube>,
-    /// The exactly-one groups, in the order that breaks ties between equal sizes.
     order: Vec<usize>,
     /// The most open literals in a cube that is handed out.
     reach: f32,
@@ -130,8 +142,7 @@ pub struct Cubes {
 impl Cubes {
     /// `roots` are handed out last first.
     pub fn new(problem: Arc<Problem>, roots: Vec<Cube>) -> Self {
-        let mut order: Vec<_> = (0..problem.exact).collect();
-        order.sort_by_cached_key(|&group| Reverse(problem.mean_rivals(group)));
+        let order = branching_order(&problem);
         Self { problem, pending: roots, order, reach: FIRST_REACH, effort: Effort::default() }
     }
 
@@ -162,8 +173,7 @@ impl Cubes {
             if cube.open as f32 <= self.reach && Program::surely_fits(cube.open, unsatisfied) {
                 return Some(Taken::Cube(cube));
             }
-            let smallest = self.order.iter().min_by_key(|&&group| cube.sizes[group]);
-            let literal = smallest.and_then(|&group| cube.open_literals(&self.problem.groups[group]).next());
+            let literal = cube.choices(&self.problem, &self.order).next();
             let literal = literal.expect("an open literal is in a group that is not satisfied");
             let mut others = cube.clone();
             others.refute(&self.problem, literal);

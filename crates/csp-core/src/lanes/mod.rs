@@ -11,6 +11,7 @@ mod batch;
 mod cliques;
 mod compile;
 mod cubes;
+mod cutter;
 mod homes;
 mod kernel;
 mod problem;
@@ -23,6 +24,7 @@ mod walk;
 
 pub use self::batch::{Batcher, Quota, Tally};
 pub use self::compile::{Encoding, may_suit};
+pub use self::cutter::Cutter;
 pub use self::kernel::{InstructionSet, LANES, MAX_PLANES as MAX_LITERALS};
 pub use self::search::Effort;
 pub use self::walk::{Walk, Walker};

@@ -342,3 +342,49 @@ fn helpers_compile_only_if_the_answer_decides_them() {
     assert!(Encoding::new(&model, &[], &[]).is_none());
     assert_eq!(count(&decided, &[], InstructionSet::preferred()).0, 3);
 }
+
+/// Splits a count twice over, and counts each part under `strategy`, which need not be the one that made it.
+fn count_in_parts(model: &Model, assumptions: &[Atom], wanted: usize, strategy: &Strategy) -> Option<u128> {
+    let (mut cutter, mut counter) = (model.solver(), model.solver().strategy(strategy.clone()));
+    let mut sum = crate::Subtotal::default();
+    counter.assume(assumptions);
+    for part in cutter.assume(assumptions).split_count(wanted).unwrap() {
+        for part in counter.split(&part, 3).unwrap() {
+            sum += &counter.count_part(&part).unwrap().unwrap();
+        }
+    }
+    sum.total()
+}
+
+#[test]
+fn parts_add_up_to_the_count_on_both_engines() {
+    let strategies = [Strategy::default(), Strategy::default().propagation(Propagation::Full)];
+    for seed in 0..400 {
+        let rng = &mut Rng::with_seed(seed);
+        let (mut model, vars) = match seed % 20 {
+            0 => random_cover(rng),
+            1 | 2 => queens(rng.i64(1..10)),
+            _ => random_model(rng),
+        };
+        model.symmetry(|x, value| (x, value ^ 1));
+        match rng.u8(..6) {
+            0 => model.answer(&vars[..vars.len().div_ceil(2)]),
+            1 => model.post(sum(&vars).ne(3)),
+            _ => {}
+        }
+        let assumptions: Vec<_> = (0..rng.usize(..2)).map(|_| random_atom(rng, &vars)).collect();
+        let expected = Some(by_trail(&model, &assumptions, usize::MAX).len() as u128);
+        for strategy in &strategies {
+            assert_eq!(count_in_parts(&model, &assumptions, rng.usize(1..12), strategy), expected, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn parts_keep_the_saving_of_symmetry() {
+    let (model, _) = queens(12);
+    let (mut solver, parts) = (model.solver(), model.solver().split_count(20).unwrap());
+    parts.iter().for_each(|part| assert!(solver.count_part(part).unwrap().is_ok()));
+    assert_eq!(parts.len(), 20);
+    assert!(2 * solver.statistics().nodes < 3 * count(&model, &[], InstructionSet::preferred()).1);
+}

@@ -50,6 +50,11 @@ impl Walk {
     /// Only counts may be given `symmetries`, which must be verified.
     pub fn new(problem: Arc<Problem>, symmetries: &[Vec<Literal>], set: InstructionSet) -> Self {
         let (roots, orbits) = symmetry::roots(&problem, symmetries);
+        Self::from_roots(problem, roots, orbits, set)
+    }
+
+    /// A walk through `roots`, last first. `orbits` has an item for each class of cube.
+    pub fn from_roots(problem: Arc<Problem>, roots: Vec<Cube>, orbits: Vec<Vec<Literal>>, set: InstructionSet) -> Self {
         let tallies = orbits.iter().map(|orbit| vec![0; orbit.len() + 1]).collect();
         let shared = Shared { cubes: Cubes::new(problem.clone(), roots), tallies, effort: Effort::default() };
         Self { set, problem, orbits, shared: Mutex::new(shared) }
@@ -78,6 +83,11 @@ impl Walk {
                 .sum()
         };
         self.orbits.iter().zip(&shared.tallies).map(weighed).sum()
+    }
+
+    /// The solutions found in a class of cube, by how many literals of its orbit they make true.
+    pub fn tally(&self, class: usize) -> Vec<u64> {
+        self.shared().tallies[class].clone()
     }
 
     /// The work of all walkers since it was last taken.
