@@ -229,3 +229,24 @@ impl<'a> Writer<'a> {
         }
     }
 }
+
+/// Writes one puzzle's count.
+pub fn write_count(format: Format, subject: Subject, count: csp_core::Count, report: &mut Report) {
+    let exact = match count {
+        csp_core::Count::Exact(count) => Some(count),
+        csp_core::Count::AtLeast(found, limit) => {
+            let place = subject.origin.place(subject.line);
+            report.messages += &format!("{place}: cut short by {limit}, with at least {found} solutions\n");
+            None
+        }
+    };
+    report.raise(exact.map_or(Status::CutShort, |count| if count == 0 { Status::NoSolution } else { Status::Solved }));
+    if format == Format::Json {
+        let verdict = exact.map_or("unknown", |count| ["none", "unique", "multiple"][count.min(2) as usize]);
+        Json { verdict: Some(verdict), count: exact, ..Json::at(subject.origin, subject.line) }.write(report);
+    } else {
+        let mut digits = itoa::Buffer::new();
+        report.text.extend_from_slice(exact.map_or("unknown", |count| digits.format(count)).as_bytes());
+        report.text.push(b'\n');
+    }
+}

@@ -46,7 +46,7 @@ pub struct RunArgs {
     pub stats: bool,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds >= 0.0).ok_or("expected a number of seconds")?;
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
@@ -68,6 +68,12 @@ impl RunArgs {
         solver.cancel_on(cancel.clone())
     }
 
+    /// Jobs on several machines share no clock.
+    pub fn refuse_time_limit(&self) -> Result<(), Error> {
+        let refusal = "--split takes no --time-limit here; `jobs run --split-after` bounds the time of a job";
+        self.time_limit.map_or(Ok(()), |_| Err(Error::Usage(refusal.into())))
+    }
+
     /// Prints the totals, if they were asked for.
     pub fn print_statistics(&self, puzzles: u64, statistics: &Statistics, start: Instant) {
         if self.stats {
@@ -76,7 +82,7 @@ impl RunArgs {
     }
 }
 
-#[derive(Default, clap::Args)]
+#[derive(Clone, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 #[command(next_help_heading = "Strategy (with none the solver picks; `list` has the names)")]
 pub struct StrategyArgs {
     /// Which variable to branch on

@@ -15,7 +15,7 @@ use crate::output::tell;
 #[derive(clap::Args)]
 pub struct ExperimentArgs {
     #[command(flatten)]
-    input: InputArgs,
+    pub input: InputArgs,
     /// Search for every solution
     #[arg(long, conflicts_with = "first")]
     all: bool,
@@ -34,7 +34,7 @@ impl ExperimentArgs {
     pub fn problems(&self, context: &Context, most: usize, prefix: &str) -> Result<(Vec<Problem>, Status), Error> {
         let mut options = context.options.clone();
         options.exhaustive = self.all;
-        let question = self.all.then_some(Question::Count).or(self.first.then_some(Question::First));
+        let question = self.question();
         let (mut problems, mut status) = (Vec::new(), Status::Solved);
         for entry in Inputs::new(context.kind, options, &self.input.inputs, BATCH_SIZE, &context.cancel)? {
             match entry {
@@ -65,20 +65,25 @@ impl ExperimentArgs {
         Limits { time: self.run.time_limit, nodes: self.node_limit, cancel: context.cancel.clone() }
     }
 
-    /// Finds out, before a long search, whether its page can be written and would replace nothing that is in use.
-    pub fn check_page(&self, page: &Path, csv: Option<&Path>) -> Result<(), Error> {
-        let is_new = page.symlink_metadata().is_err();
-        File::options().append(true).create(true).open(page).map_err(|cause| Error::File(page.into(), cause))?;
-        let mut in_use = self.input.inputs.iter().map(Path::new).chain(csv).filter_map(|path| path.canonicalize().ok());
-        let is_in_use = page.canonicalize().is_ok_and(|page| in_use.any(|path| path == page));
-        if is_new {
-            fs::remove_file(page).map_err(|cause| Error::File(page.into(), cause))?;
-        }
-        if is_in_use {
-            return Err(Error::Usage(format!("the page would overwrite {}, which this command uses", page.display())));
-        }
-        Ok(())
+    /// The question, unless it is the one that solving asks.
+    pub fn question(&self) -> Option<Question> {
+        self.all.then_some(Question::Count).or(self.first.then_some(Question::First))
     }
+}
+
+/// Finds out, before a long search, whether its page can be written and would replace nothing that is in use.
+pub fn check_page<'a>(page: &Path, in_use: impl Iterator<Item = &'a Path>) -> Result<(), Error> {
+    let is_new = page.symlink_metadata().is_err();
+    File::options().append(true).create(true).open(page).map_err(|cause| Error::File(page.into(), cause))?;
+    let mut in_use = in_use.filter_map(|path| path.canonicalize().ok());
+    let is_in_use = page.canonicalize().is_ok_and(|page| in_use.any(|path| path == page));
+    if is_new {
+        fs::remove_file(page).map_err(|cause| Error::File(page.into(), cause))?;
+    }
+    if is_in_use {
+        return Err(Error::Usage(format!("the page would overwrite {}, which this command uses", page.display())));
+    }
+    Ok(())
 }
 
 /// Writes a page, which `html` makes from the command that this process was started with.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,6 +16,9 @@ use crate::pipeline::Supply;
 /// A literal that is longer than this is cut short in messages.
 const NAME_LENGTH: usize = 24;
 
+/// The largest input that is copied into a plan.
+const MAX_TEXT_MIB: u64 = 64;
+
 /// One INPUT argument, as messages name it.
 #[derive(Debug)]
 pub struct Origin {
@@ -27,6 +30,32 @@ impl Origin {
     /// `file:line`, or the literal itself.
     pub fn place(&self, line: u64) -> String {
         if self.is_literal { self.name.clone() } else { format!("{}:{line}", self.name) }
+    }
+}
+
+/// An INPUT argument with its content, which a plan takes to machines that lack the file.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Text {
+    /// The name of its file, unless it is a literal.
+    file: Option<String>,
+    pub text: String,
+}
+
+impl Text {
+    pub fn read(argument: &OsStr) -> Result<Self, Error> {
+        let (name, mut bytes) = (argument.to_string_lossy().into_owned(), Vec::new());
+        if is_literal(argument) {
+            return Ok(Self { file: None, text: name });
+        }
+        let mut read = |source: &mut dyn Read| source.take(MAX_TEXT_MIB * (1 << 20) + 1).read_to_end(&mut bytes);
+        let length = match argument == "-" {
+            true => read(&mut io::stdin()),
+            false => std::fs::File::open(argument).and_then(|mut file| read(&mut file)),
+        };
+        if length.map_err(|cause| Error::File(argument.into(), cause))? as u64 > MAX_TEXT_MIB << 20 {
+            return Err(Error::Usage(format!("{name}: a plan or a journal holds inputs of up to {MAX_TEXT_MIB} MiB")));
+        }
+        Ok(Self { file: Some(name), text: encoding_rs::UTF_8.decode(&bytes).0.into_owned() })
     }
 }
 
@@ -64,6 +93,8 @@ pub struct Inputs {
     batch_size: usize,
     cancel: CancelToken,
     arguments: VecDeque<OsString>,
+    /// If the arguments came with their content: that of each.
+    texts: VecDeque<Text>,
     open: Option<Open>,
     /// Entries read ahead, each with the bytes used up to its end.
     ahead: VecDeque<(Entry, u64)>,
@@ -93,6 +124,7 @@ impl Inputs {
             batch_size,
             cancel: cancel.clone(),
             arguments: arguments.iter().cloned().collect(),
+            texts: VecDeque::new(),
             open: None,
             ahead: VecDeque::new(),
             bytes_closed: 0,
@@ -100,6 +132,12 @@ impl Inputs {
             length: arguments.iter().map(length).sum(),
             is_interactive: arguments.iter().any(|argument| argument == "-") && io::stdin().is_terminal(),
         })
+    }
+
+    /// Reads these in place of the arguments, and opens no file.
+    pub fn with_texts(self, texts: &[Text]) -> Self {
+        let arguments = texts.iter().map(|text| text.file.as_ref().unwrap_or(&text.text).into()).collect();
+        Self { arguments, texts: texts.iter().cloned().collect(), ..self }
     }
 
     /// Makes each puzzle a batch of its own, for work that takes long.
@@ -165,11 +203,13 @@ impl Inputs {
         true
     }
 
-    fn open(&self, argument: &OsStr) -> io::Result<Open> {
+    fn open(&mut self, argument: &OsStr) -> io::Result<Open> {
         let (path, text) = (Path::new(argument), argument.to_string_lossy());
-        let is_forbidden = || path.metadata().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
-        let is_literal = argument != "-" && !path.exists() && !is_forbidden();
-        let (name, source) = if argument == "-" {
+        let carried = self.texts.pop_front();
+        let is_literal = carried.as_ref().map_or_else(|| is_literal(argument), |carried| carried.file.is_none());
+        let (name, source) = if let Some(Text { file: Some(file), text }) = carried {
+            (if file == "-" { "standard input".into() } else { file }, Source::text(text))
+        } else if argument == "-" && !is_literal {
             ("standard input".into(), Source::stream(io::stdin()))
         } else if is_literal {
             let start: String = text.chars().take(NAME_LENGTH).map(|c| if c.is_control() { ' ' } else { c }).collect();
@@ -185,6 +225,11 @@ impl Inputs {
             has_puzzles: false,
         })
     }
+}
+
+fn is_literal(argument: &OsStr) -> bool {
+    let is_absent = Path::new(argument).metadata().is_err_and(|error| error.kind() != io::ErrorKind::PermissionDenied);
+    argument != "-" && is_absent
 }
 
 fn looks_like_path(path: &Path) -> bool {

@@ -1,13 +1,15 @@
 //! `csp count`
 
+use std::path::PathBuf;
+
 use csp_kit::Modelled;
 
 use super::each_puzzle::{Handler, Job, Session, is_batched, subject};
-use crate::answers::{Json, Subject};
+use crate::answers::write_count;
 use crate::args::{Format, InputArgs, RunArgs, StrategyArgs};
 use crate::command::{Context, Verb};
 use crate::error::{Error, Status};
-use crate::output::Report;
+use crate::jobs::{Question, Search, SplitArgs, Task, Work, count_with_journal, print_plan};
 
 /// Up to this many puzzles are counted in turn, each by all threads, since one may dwarf the rest.
 const FEW_PUZZLES: usize = 24;
@@ -20,6 +22,11 @@ pub struct Count {
     /// How to show results; `grid` is the same as `line`
     #[arg(long, default_value = "line")]
     format: Format,
+    /// Record finished jobs in this file; the same command goes on where it stopped
+    #[arg(long, value_name = "FILE", conflicts_with = "split")]
+    journal: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: SplitArgs,
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
@@ -32,6 +39,12 @@ impl Verb for Count {
     fn run(self, context: &Context) -> Result<Status, Error> {
         if self.format == Format::Svg {
             return Err(Error::Usage("a count has no picture; `solve --all --format svg` draws every solution".into()));
+        }
+        let task = || Task::new(context, &self.input.inputs, Question::Count(Search::new(&self.strategy, &self.run)));
+        if let Some(wanted) = self.jobs.split {
+            return self.run.refuse_time_limit().and_then(|()| print_plan(context, task()?, wanted));
+        } else if let Some(journal) = &self.journal {
+            return count_with_journal(&Work::new(context, task()?)?, journal, &self.run, self.format);
         }
         let (session, mut inputs) = Session::open(context, (&self.input, &self.run, &self.strategy), true)?;
         let (is_long, threads) = (!inputs.has_at_most(FEW_PUZZLES), self.run.threads_or_cores());
@@ -63,42 +76,18 @@ impl Job for Counting<'_> {
             let subjects = (0..batch.lines.len()).map(|index| subject(origin, batch, index));
             if self.is_long && is_batched(modelled, batch) {
                 for (subject, count) in subjects.zip(shared.count_batch(&modelled.cells, &batch.givens)?) {
-                    self.write(subject, count, &mut worker.report);
+                    write_count(self.format, subject, count, &mut worker.report);
                 }
                 worker.report.statistics += shared.take_statistics();
                 return Ok(());
             }
             for subject in subjects {
                 let mut solver = self.session.solver(modelled, subject.givens, self.search_threads);
-                self.write(subject, solver.count()?, &mut worker.report);
+                write_count(self.format, subject, solver.count()?, &mut worker.report);
                 worker.report.statistics += solver.statistics();
                 worker.spill()?;
             }
             Ok(())
         })
-    }
-}
-
-impl Counting<'_> {
-    fn write(&self, subject: Subject, count: csp_core::Count, report: &mut Report) {
-        let exact = match count {
-            csp_core::Count::Exact(count) => Some(count),
-            csp_core::Count::AtLeast(found, limit) => {
-                let place = subject.origin.place(subject.line);
-                report.messages += &format!("{place}: cut short by {limit}, with at least {found} solutions\n");
-                None
-            }
-        };
-        report.raise(
-            exact.map_or(Status::CutShort, |count| if count == 0 { Status::NoSolution } else { Status::Solved }),
-        );
-        if self.format == Format::Json {
-            let verdict = exact.map_or("unknown", |count| ["none", "unique", "multiple"][count.min(2) as usize]);
-            Json { verdict: Some(verdict), count: exact, ..Json::at(subject.origin, subject.line) }.write(report);
-        } else {
-            let mut digits = itoa::Buffer::new();
-            report.text.extend_from_slice(exact.map_or("unknown", |count| digits.format(count)).as_bytes());
-            report.text.push(b'\n');
-        }
     }
 }

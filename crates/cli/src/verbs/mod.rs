@@ -5,6 +5,7 @@ mod count;
 mod each_puzzle;
 mod explain;
 mod generate;
+mod jobs;
 mod list;
 mod minizinc;
 mod solve;
@@ -20,6 +21,7 @@ pub const VERBS: &[Entry] = &[
     Entry::of::<generate::Generate>(),
     Entry::of::<compare::Compare>(),
     Entry::of::<trace::Trace>(),
+    Entry::of::<jobs::Jobs>(),
     Entry::of::<list::List>(),
     Entry::of::<minizinc::MiniZinc>(),
 ];

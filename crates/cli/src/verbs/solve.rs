@@ -13,6 +13,7 @@ use crate::answers::{Answer, Finding, Style, Subject, Writer};
 use crate::args::{Format, InputArgs, RunArgs, StrategyArgs};
 use crate::command::{Context, Verb};
 use crate::error::{Error, Status};
+use crate::jobs::{Question, Search, SplitArgs, Task, print_plan};
 use crate::output::wants_colour;
 
 /// Solutions that come thick and fast are printed in blocks of this size, or this often.
@@ -37,6 +38,8 @@ pub struct Solve {
     #[arg(long, conflicts_with_all = ["all", "limit"])]
     first: bool,
     #[command(flatten)]
+    jobs: SplitArgs,
+    #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
     strategy: StrategyArgs,
@@ -46,6 +49,14 @@ impl Verb for Solve {
     const NAME: &str = "solve";
 
     fn run(self, context: &Context) -> Result<Status, Error> {
+        if let Some(wanted) = self.jobs.split {
+            if !self.all || self.limit.is_some() || self.format.is_some_and(|format| format != Format::Line) {
+                return Err(Error::Usage("--split needs --all, with no --limit and no --format but `line`".into()));
+            }
+            self.run.refuse_time_limit()?;
+            let question = Question::List(Search::new(&self.strategy, &self.run));
+            return print_plan(context, Task::new(context, &self.input.inputs, question)?, wanted);
+        }
         let lists_all = self.all || self.limit.is_some();
         let (session, mut inputs) = Session::open(context, (&self.input, &self.run, &self.strategy), lists_all)?;
         let is_list = !inputs.has_at_most(1);

@@ -8,7 +8,7 @@ use csp_lab::Tracer;
 use crate::args::StrategyArgs;
 use crate::command::{Context, Verb};
 use crate::error::{Error, Status};
-use crate::experiment::{ExperimentArgs, write_page};
+use crate::experiment::{ExperimentArgs, check_page, write_page};
 use crate::output::{print, tell};
 use crate::progress::Progress;
 
@@ -34,7 +34,7 @@ impl Verb for Trace {
 
     fn run(self, context: &Context) -> Result<Status, Error> {
         let (start, run, strategy) = (Instant::now(), &self.experiment.run, self.strategy.strategy()?);
-        self.experiment.check_page(&self.html, None)?;
+        check_page(&self.html, self.experiment.input.inputs.iter().map(AsRef::as_ref))?;
         let (problems, status) = self.experiment.problems(context, 2, &format!("{} ", context.kind.name))?;
         if problems.len() > 1 {
             tell("warning: a trace shows one puzzle, so this is of the first\n");

@@ -4,6 +4,7 @@ mod experiments;
 mod explain;
 mod formats;
 mod generate;
+mod jobs;
 mod kinds;
 mod lists;
 mod manual;

@@ -201,10 +201,7 @@ impl Comparison {
         jobs: impl IntoIterator<Item = Job>,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Results, CompareError> {
-        if !(1..=MAX_RUNS).contains(&self.size()) {
-            return Err(CompareError::Size(self.size()));
-        }
-        self.try_each_contender()?;
+        self.validate()?;
         let (journal, earlier) = self.csv.as_deref().map(|path| Journal::open(path, self)).transpose()?.unzip();
         let mut results = self.results(earlier.into_iter().flatten())?;
         results.resumed = results.runs.len();
@@ -243,8 +240,21 @@ impl Comparison {
         Ok(results)
     }
 
-    /// Finds a strategy that the solver refuses before any time is spent on the others.
-    fn try_each_contender(&self) -> Result<(), CompareError> {
+    /// As [`results`](Self::results), and appends to the [CSV file](Self::csv) the runs that it lacks.
+    pub fn merge(&self, runs: impl IntoIterator<Item = Run>) -> Result<Results, CompareError> {
+        let results = self.results(runs)?;
+        if let Some((mut journal, earlier)) = self.csv.as_deref().map(|path| Journal::open(path, self)).transpose()? {
+            let held: FxHashSet<Job> = earlier.iter().map(|run| run.job).collect();
+            results.runs.iter().filter(|run| !held.contains(&run.job)).try_for_each(|run| journal.append(run))?;
+        }
+        Ok(results)
+    }
+
+    /// Finds a grid of a wrong size, or a strategy that the solver refuses, before any time is spent on runs.
+    pub fn validate(&self) -> Result<(), CompareError> {
+        if !(1..=MAX_RUNS).contains(&self.size()) {
+            return Err(CompareError::Size(self.size()));
+        }
         let posed = self.problems[0].pose();
         self.contenders.iter().enumerate().try_for_each(|(position, contender)| {
             let outcome = posed.solver(&contender.strategy, 0, &self.limits).validate();
