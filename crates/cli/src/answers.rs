@@ -129,12 +129,14 @@ pub struct Writer<'a> {
     style: Style,
     modelled: &'a Modelled,
     joins_values: bool,
+    /// Each cell's smallest value, if the cells are small enough for batches.
     smallest: Vec<i64>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(style: Style, modelled: &'a Modelled) -> Self {
-        let smallest = (0..modelled.cells.len()).map(|cell| modelled.smallest(cell)).collect();
+        let batched_cells = if modelled.has_byte_cells() { modelled.cells.len() } else { 0 };
+        let smallest = (0..batched_cells).map(|cell| modelled.smallest(cell)).collect();
         Self { style, modelled, joins_values: modelled.joins_values(), smallest }
     }
 

@@ -91,7 +91,7 @@ pub struct StrategyArgs {
     /// Which value to try first
     #[arg(long, value_name = "NAME")]
     pub val: Option<String>,
-    /// How much to infer at each node: check, forward, full or learn
+    /// How much to infer at each node: check, forward, full or learn; or local, for local search
     #[arg(long, value_name = "LEVEL")]
     pub propagation: Option<String>,
     /// When to begin the search again
@@ -107,6 +107,20 @@ impl StrategyArgs {
     pub fn strategy(&self) -> Result<Strategy, Error> {
         let [var, val, propagation, restart] =
             [&self.var, &self.val, &self.propagation, &self.restart].map(Option::as_deref);
-        Strategy::from_names(var, val, propagation, restart).map_err(|error| Error::Usage(error.to_string()))
+        let strategy =
+            Strategy::from_names(var, val, propagation, restart).map_err(|error| Error::Usage(error.to_string()))?;
+        if strategy.is_local() && var.or(val).or(restart).is_some() {
+            return Err(Error::Usage("local search takes no --var, --val or --restart".into()));
+        }
+        Ok(strategy)
+    }
+
+    /// The strategy, for a verb that needs a search tree in order to do its `job`.
+    pub fn complete_strategy(&self, job: &str) -> Result<Strategy, Error> {
+        let strategy = self.strategy()?;
+        if strategy.is_local() {
+            return Err(Error::Usage(format!("local search only finds answers, so it cannot {job}")));
+        }
+        Ok(strategy)
     }
 }

@@ -89,7 +89,7 @@ pub struct StrategyLists {
     /// Value orders
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     val: Vec<String>,
-    /// Levels of propagation: check, forward, full, learn
+    /// Levels of propagation: check, forward, full, learn; or local, for local search
     #[arg(long, value_name = "LEVELS", value_delimiter = ',')]
     propagation: Vec<String>,
     /// Restart policies

@@ -16,6 +16,8 @@ pub enum Limit {
     Solutions,
     /// A [`CancelToken`] was cancelled.
     Cancelled,
+    /// Local search gave up, which says nothing of whether there are more solutions.
+    Stalled,
 }
 
 impl fmt::Display for Limit {
@@ -25,6 +27,7 @@ impl fmt::Display for Limit {
             Self::Nodes => "the node limit",
             Self::Solutions => "the solution limit",
             Self::Cancelled => "cancellation",
+            Self::Stalled => "local search giving up",
         })
     }
 }
@@ -86,6 +89,10 @@ pub(crate) struct Alarm {
 impl Alarm {
     pub fn also_stop_on(&mut self, token: CancelToken) {
         self.cancel.push(token);
+    }
+
+    pub fn has_deadline(&self) -> bool {
+        self.deadline.is_some()
     }
 
     pub fn check(&self) -> Result<(), Limit> {

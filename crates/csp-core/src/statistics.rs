@@ -13,10 +13,12 @@ pub enum Method {
     Backtracking,
     /// The trail engine, learning clauses.
     Learning,
+    /// Local search. Its nodes are placements and repairs, and its failures are repairs that gained nothing.
+    Local,
 }
 
 impl Method {
-    const ALL: [Self; 3] = [Self::Lanes, Self::Backtracking, Self::Learning];
+    const ALL: [Self; 4] = [Self::Lanes, Self::Backtracking, Self::Learning, Self::Local];
 }
 
 impl fmt::Display for Method {
@@ -25,6 +27,7 @@ impl fmt::Display for Method {
             Self::Lanes => "lanes",
             Self::Backtracking => "backtracking",
             Self::Learning => "learning",
+            Self::Local => "local",
         })
     }
 }

@@ -52,7 +52,9 @@ impl Work {
         let mut options = task.options.iter().fold(Options::default(), |all, (name, value)| all.with(name, value));
         let (strategy, seed);
         (strategy, seed, options.exhaustive) = match &task.question {
-            Question::Count(search) | Question::List(search) => (search.strategy.strategy()?, search.seed, true),
+            Question::Count(search) | Question::List(search) => {
+                (search.strategy.complete_strategy("be split into jobs")?, search.seed, true)
+            }
             Question::Compare(grid) => (Strategy::default(), 0, grid.question == Some(csp_lab::Question::Count)),
         };
         let mut puzzles = Vec::new();

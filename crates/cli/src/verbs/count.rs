@@ -40,6 +40,7 @@ impl Verb for Count {
         if self.format == Format::Svg {
             return Err(Error::Usage("a count has no picture; `solve --all --format svg` draws every solution".into()));
         }
+        let _ = self.strategy.complete_strategy("count")?;
         let task = || Task::new(context, &self.input.inputs, Question::Count(Search::new(&self.strategy, &self.run)));
         if let Some(wanted) = self.jobs.split {
             return self.run.refuse_time_limit().and_then(|()| print_plan(context, task()?, wanted));

@@ -63,6 +63,10 @@ impl<'a> Session<'a> {
             .threads(threads)
     }
 
+    pub fn is_local(&self) -> bool {
+        self.strategy.is_local()
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.context.cancel.is_cancelled()
     }

@@ -94,11 +94,16 @@ impl Job for Solving<'_> {
 
     fn handler<'a>(&'a self, modelled: &'a Modelled) -> Handler<'a> {
         let writer = Writer::new(self.style, modelled);
-        let goal = if self.args.first || !modelled.puzzle.should_be_unique() { Goal::First } else { Goal::Verdict };
+        let is_local = self.session.is_local();
+        let goal = if self.args.first || is_local || !modelled.puzzle.should_be_unique() {
+            Goal::First
+        } else {
+            Goal::Verdict
+        };
         let optimises = modelled.model.objective().is_some() && !self.args.first;
         let (mut shared, mut results) = (self.session.solver(modelled, &[], 1), BatchResults::default());
         Box::new(move |origin, batch, worker| {
-            if is_batched(modelled, batch) && !self.lists_all && !optimises {
+            if is_batched(modelled, batch) && !self.lists_all && !optimises && !is_local {
                 shared.solve_batch(&modelled.cells, &batch.givens, goal, &mut results)?;
                 worker.report.statistics += shared.take_statistics();
                 writer.write_batch(&results, |index| subject(origin, batch, index), &mut worker.report);

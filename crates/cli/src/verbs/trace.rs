@@ -33,7 +33,8 @@ impl Verb for Trace {
     const NAME: &str = "trace";
 
     fn run(self, context: &Context) -> Result<Status, Error> {
-        let (start, run, strategy) = (Instant::now(), &self.experiment.run, self.strategy.strategy()?);
+        let (start, run, strategy) =
+            (Instant::now(), &self.experiment.run, self.strategy.complete_strategy("be traced")?);
         check_page(&self.html, self.experiment.input.inputs.iter().map(AsRef::as_ref))?;
         let (problems, status) = self.experiment.problems(context, 2, &format!("{} ", context.kind.name))?;
         if problems.len() > 1 {

@@ -7,6 +7,7 @@ mod generate;
 mod jobs;
 mod kinds;
 mod lists;
+mod local;
 mod manual;
 mod minizinc;
 mod minizinc_peers;

@@ -85,6 +85,7 @@ impl Expr {
     }
 
     /// This expression as a view or constant, if it is one.
+    #[inline]
     pub fn as_var(&self) -> Option<IntVar> {
         let offset = i64::try_from(self.constant).ok().filter(|_| self.error.is_none())?;
         match self.terms[..] {
@@ -102,6 +103,7 @@ pub fn sum(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 }
 
 impl From<IntVar> for Expr {
+    #[inline]
     fn from(x: IntVar) -> Self {
         if x.model == OVERFLOWED {
             return Self::invalid(ModelError::Overflow);
@@ -115,6 +117,7 @@ impl From<IntVar> for Expr {
 }
 
 impl From<i64> for Expr {
+    #[inline]
     fn from(constant: i64) -> Self {
         Self { constant: constant.into(), ..Self::default() }
     }

@@ -158,6 +158,10 @@ impl Model {
             }
             // Clauses come by the thousand, and need no list of their variables.
             Node::Rule(Rule::Clause(ref atoms)) if atoms.iter().all(|atom| self.admit(atom.var())) => return node,
+            // It may have millions of members, which are not worth copying.
+            Node::Rule(Rule::AllDifferent(ref vars)) => {
+                return if vars.iter().all(|&x| self.admit(x)) { node } else { Node::Atom(Atom::TRUE) };
+            }
             Node::Rule(ref rule) => {
                 let scope = rule.scope();
                 (node, scope)

@@ -145,8 +145,15 @@ impl Model {
 
     /// `count` new variables over the same domain.
     pub fn int_vars(&mut self, count: usize, domain: impl Into<Domain>) -> Vec<IntVar> {
-        let domain = domain.into();
-        (0..count).map(|_| self.int_var(domain.clone())).collect()
+        if count == 0 {
+            return Vec::new();
+        }
+        // The first is checked, and the rest are copies of it.
+        let first = self.int_var(domain).index();
+        self.domains.resize(first + count, self.domains[first].clone());
+        let is_answer = self.is_answer[first];
+        self.is_answer.resize(first + count, is_answer);
+        (first..first + count).map(|index| self.variable(index)).collect()
     }
 
     /// A grid of new variables over the same domain.
@@ -233,6 +240,7 @@ impl Model {
     }
 
     /// The values that `x` was declared with. Constraints do not narrow them.
+    #[inline]
     pub fn domain(&self, x: IntVar) -> Domain {
         let declared = &self.domains[x.index()];
         if x == x.base() { declared.clone() } else { declared.mapped(|value| x.from_base(value)) }
@@ -291,6 +299,7 @@ impl Model {
     }
 
     /// Checks that `x` belongs here and that all its values are in range.
+    #[inline]
     pub(crate) fn check(&self, x: IntVar) -> Result<(), ModelError> {
         if x.model == OVERFLOWED {
             return Err(ModelError::Overflow);
@@ -302,6 +311,7 @@ impl Model {
     }
 
     /// Whether `x` passes [`check`](Self::check). If not, the mistake is recorded.
+    #[inline]
     fn admit(&mut self, x: IntVar) -> bool {
         self.check(x).map_err(|error| self.reject(error)).is_ok()
     }

@@ -111,7 +111,7 @@ impl Catalogue {
         ],
     };
 
-    /// The levels of propagation.
+    /// The levels of propagation, and last of all local search.
     pub const PROPAGATIONS: Self = Self {
         subject: "propagation level",
         entries: &[
@@ -119,6 +119,11 @@ impl Catalogue {
             named("forward", "forward checking", |s| s.propagation(Propagation::Forward)),
             named("full", "the strongest filtering", |s| s.propagation(Propagation::Full)),
             named("learn", "filtering, and a clause learnt from each conflict", |s| s.propagation(Propagation::Learn)),
+            named(
+                "local",
+                "none: local search by min-conflicts, which finds answers and proves nothing",
+                Strategy::local_search,
+            ),
         ],
     };
 

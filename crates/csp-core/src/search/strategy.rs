@@ -57,6 +57,7 @@ pub struct Strategy {
     pub(super) restart: Option<Restart>,
     pub(super) limits_discrepancies: bool,
     learns_if_faster: bool,
+    is_local: bool,
 }
 
 impl Strategy {
@@ -103,9 +104,22 @@ impl Strategy {
         Self { limits_discrepancies: true, ..self }
     }
 
+    /// Repairs a full assignment by min-conflicts, instead of searching a tree. It goes with nothing else that is named.
+    ///
+    /// It finds solutions and proves nothing: it never reports that there is none or only one, and counting is an
+    /// error. With no limit on time or nodes it gives up after a while, with [`Limit::Stalled`](crate::Limit::Stalled).
+    pub fn local_search(self) -> Self {
+        Self { is_local: true, ..self }
+    }
+
+    /// Whether this is [local search](Self::local_search).
+    pub fn is_local(&self) -> bool {
+        self.is_local
+    }
+
     /// Whether nothing is named, so that the solver picks.
     pub fn is_automatic(&self) -> bool {
-        self.leaves_branching_open() && self.leaves_learning_open()
+        !self.is_local && self.leaves_branching_open() && self.leaves_learning_open()
     }
 
     pub(super) fn leaves_learning_open(&self) -> bool {
@@ -133,6 +147,9 @@ impl Strategy {
     pub(crate) fn validate(&self, model: &Model) -> Result<(), ModelError> {
         if self.limits_discrepancies && self.propagation == Some(Propagation::Learn) {
             return Err(ModelError::BadArgument("limited discrepancy search does not work under learning".into()));
+        }
+        if self.is_local && !(self.leaves_branching_open() && self.leaves_learning_open()) {
+            return Err(ModelError::BadArgument("local search takes no orders, propagation or restarts".into()));
         }
         self.phases.iter().chain(&self.hints).flat_map(|phase| &phase.vars).try_for_each(|&x| model.check(x))
     }

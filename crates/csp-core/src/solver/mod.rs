@@ -8,6 +8,7 @@ mod outcomes;
 mod parts;
 mod portfolio;
 mod race;
+mod repair;
 mod solutions;
 
 use std::sync::Arc;
@@ -21,6 +22,7 @@ pub use self::solutions::Solutions;
 use crate::compile::compile;
 use crate::engine::{Domains, Engine, Halt};
 use crate::limits::{Alarm, Limits};
+use crate::local::LocalSearch;
 use crate::model::{Atom, Model, ModelError};
 use crate::search::{Brief, Search, Stop, Strategy};
 use crate::statistics::Statistics;
@@ -95,19 +97,25 @@ impl<'m> Solver<'m> {
 
     /// Checks the model and the settings, as every call does first.
     pub fn validate(&self) -> Result<(), ModelError> {
-        self.start().map(drop)
+        self.start_any().map(drop)
     }
 
     /// Compiles the model for the trail engine now, so that the next call can be timed without that.
     pub fn compile(&mut self) -> Result<(), ModelError> {
         self.validate()?;
-        ready(&mut self.engine, &self.brief);
+        if !self.brief.strategy.is_local() {
+            ready(&mut self.engine, &self.brief);
+        }
         Ok(())
     }
 
     /// Looks for one solution. Like all calls but [`optimise`](Self::optimise), it ignores the objective.
     pub fn first(&mut self) -> Result<Outcome, ModelError> {
-        let (alarm, threads) = (self.start()?, self.threads);
+        let (alarm, threads) = (self.start_any()?, self.threads);
+        if let Some(outcome) = self.first_by_repair(&alarm) {
+            self.core = None;
+            return Ok(outcome);
+        }
         let mut search = self.search(alarm.clone());
         let (outcome, core) = if portfolio::applies(search.brief(), threads) {
             search.pause_after(portfolio::STEPS_ALONE);
@@ -137,7 +145,7 @@ impl<'m> Solver<'m> {
 
     /// Finds out whether there is exactly one answer.
     pub fn verdict(&mut self) -> Result<Verdict, ModelError> {
-        let mut solutions = Solutions::new(self.search(self.start()?));
+        let mut solutions = self.solutions()?;
         Ok(match (solutions.next(), solutions.next(), solutions.stopped()) {
             (Some(first), Some(second), _) => Verdict::Multiple(first, second),
             (first, _, Some(limit)) => Verdict::Unknown(limit, first),
@@ -148,7 +156,11 @@ impl<'m> Solver<'m> {
 
     /// Every answer, each once and only when it is asked for.
     pub fn solutions(&mut self) -> Result<Solutions<'_>, ModelError> {
-        Ok(Solutions::new(self.search(self.start()?)))
+        let alarm = self.start_any()?;
+        if self.brief.strategy.is_local() {
+            return Ok(Solutions::local(LocalSearch::named(&self.brief, &mut self.statistics, alarm, None)));
+        }
+        Ok(Solutions::new(self.search(alarm)))
     }
 
     /// The domains that propagation leaves under the assumptions, without search, or `None` if it fails.
@@ -161,8 +173,19 @@ impl<'m> Solver<'m> {
         Ok((!matches!(outcome, Err(Halt::Conflict))).then(|| engine.domains()))
     }
 
-    /// Checks the model and the settings, and starts the clock.
+    /// Like [`start_any`](Self::start_any), for a question that takes a complete search.
     fn start(&self) -> Result<Alarm, ModelError> {
+        if self.brief.strategy.is_local() {
+            return Err(ModelError::BadArgument("local search cannot count, propagate or take a batch".into()));
+        }
+        self.start_any()
+    }
+
+    /// Checks the model and the settings, and starts the clock.
+    fn start_any(&self) -> Result<Alarm, ModelError> {
+        if self.brief.strategy.is_local() && self.brief.observer.is_some() {
+            return Err(ModelError::BadArgument("local search has no tree to observe".into()));
+        }
         let Brief { model, strategy, assumptions, limits, .. } = &self.brief;
         model.validate()?;
         strategy.validate(model)?;

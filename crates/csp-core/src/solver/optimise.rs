@@ -62,6 +62,9 @@ impl<F: FnMut(Improvement)> Record<F> {
 impl Solver<'_> {
     /// Finds the best solution by the model's objective, and reports each improvement on the way.
     pub fn optimise(&mut self, report: impl FnMut(Improvement)) -> Result<Optimum, ModelError> {
+        if self.brief.strategy.is_local() {
+            return self.optimise_by_repair(report);
+        }
         let (alarm, threads) = (self.start()?, self.threads);
         let objective = self.brief.model.objective().ok_or(ModelError::NoObjective)?;
         let exchange = Arc::new(Exchange::new());

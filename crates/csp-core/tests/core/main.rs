@@ -6,6 +6,7 @@ mod harness;
 mod heuristics;
 mod lanes;
 mod limits;
+mod local;
 mod modelling;
 mod random_models;
 mod search;

@@ -6,7 +6,7 @@ use csp_core::prelude::*;
 use crate::random_models::RandomModel;
 
 /// Set `CSP_SEEDS` for a longer run.
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("CSP_SEEDS").map_or(300, |seeds| seeds.parse().unwrap())
 }
 
@@ -21,7 +21,7 @@ fn strategies(seed: u64, vars: &[IntVar]) -> Vec<(String, Strategy)> {
         ("learn if faster".to_owned(), Strategy::default().phase(backwards.clone()).learn_if_faster()),
         ("discrepancies".to_owned(), Strategy::default().propagation(Propagation::Forward).limited_discrepancy()),
     ];
-    for level in Catalogue::PROPAGATIONS.entries {
+    for level in Catalogue::PROPAGATIONS.entries.iter().filter(|level| level.name != "local") {
         let [var, value] =
             [Catalogue::VAR_ORDERS, Catalogue::VALUE_ORDERS].map(|part| rng.choice(part.entries).unwrap().name);
         let strategy = Strategy::from_names(Some(var), Some(value), Some(level.name), None).unwrap();

@@ -4,6 +4,8 @@ use csp_core::{Catalogue, Strategy, UnknownName};
 
 /// In a list of names, leaves that part of the strategy to the solver.
 const UNNAMED: &str = "default";
+/// The level of propagation that stands for local search, which has no other parts.
+const LOCAL: &str = "local";
 /// What the solver takes for each part that is left out of a strategy with a heuristic in it.
 const IMPLIED: [&str; 4] = ["first-fail", "min", "full", "none"];
 
@@ -24,6 +26,7 @@ impl Contender {
     }
 
     /// Every combination of names from the [`Catalogue`]. An empty list, or the name `default`, leaves a part unnamed.
+    /// Local search combines with nothing, so it comes once.
     pub fn grid(
         var_orders: &[&str],
         value_orders: &[&str],
@@ -42,18 +45,25 @@ impl Contender {
             for (name, list) in names.iter_mut().zip(&lists).rev() {
                 (*name, number) = (list[number % list.len()].as_deref(), number / list.len());
             }
+            if names[2] == Some(LOCAL) {
+                return Self::named(LOCAL.to_owned(), [None, None, names[2], None]);
+            }
             let tells_apart = |part: usize| lists[part].len() > 1 || (combinations == 1 && names[part].is_some());
             let label: Vec<_> =
                 (0..4).filter(|&part| tells_apart(part)).map(|part| names[part].unwrap_or(UNNAMED)).collect();
             Self::named(if label.is_empty() { UNNAMED.to_owned() } else { label.join(" / ") }, names)
         };
-        (0..combinations).map(combination).collect()
+        let mut contenders = (0..combinations).map(combination).collect::<Result<Vec<_>, _>>()?;
+        let mut has_local = false;
+        contenders.retain(|contender| !(contender.strategy.is_local() && std::mem::replace(&mut has_local, true)));
+        Ok(contenders)
     }
 
     fn named(name: String, names: [Option<&str>; 4]) -> Result<Self, UnknownName> {
         let [var, value, propagation, restart] = names;
         let strategy = Strategy::from_names(var, value, propagation, restart)?;
-        let solver_branches = strategy.is_automatic() || (var.or(value).is_none() && propagation == Some("learn"));
+        let solver_branches =
+            strategy.is_automatic() || strategy.is_local() || (var.or(value).is_none() && propagation == Some("learn"));
         let part =
             |part: usize| names[part].unwrap_or(if solver_branches { UNNAMED } else { IMPLIED[part] }).to_owned();
         Ok(Self { name, parts: std::array::from_fn(part), strategy })

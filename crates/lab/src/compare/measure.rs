@@ -23,6 +23,8 @@ pub enum Cutoff {
     Time,
     /// The node limit.
     Nodes,
+    /// Local search gave up.
+    Stalled,
 }
 
 /// One strategy on one problem with one seed. But for `job`, the fields are the columns of the CSV file.
@@ -148,6 +150,7 @@ impl<'c> Bench<'c> {
             None => None,
             Some(Limit::Time) => Some(Cutoff::Time),
             Some(Limit::Nodes) => Some(Cutoff::Nodes),
+            Some(Limit::Stalled) => Some(Cutoff::Stalled),
             Some(Limit::Cancelled | Limit::Solutions) => return Ok(None),
         };
         let (answer, [var, val, propagation, restart]) = (posed.answer(&reply), contender.parts.clone());

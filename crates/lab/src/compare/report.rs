@@ -54,12 +54,13 @@ impl Results {
             Metric::Failures => "failures",
         };
         notes.push(format!("Ranked by runs solved, then by {cost}. The ratio is the geometric mean against the best."));
-        for cutoff in [Cutoff::Time, Cutoff::Nodes] {
+        for cutoff in [Cutoff::Time, Cutoff::Nodes, Cutoff::Stalled] {
             let cut: Vec<_> = self.runs.iter().filter(|run| run.limit == Some(cutoff)).collect();
             let Some(run) = cut.first() else { continue };
             let limit = match cutoff {
                 Cutoff::Time => format!("time limit of {} s", run.time_limit.unwrap_or_default()),
                 Cutoff::Nodes => format!("node limit of {}", grouped(run.node_limit.unwrap_or_default())),
+                Cutoff::Stalled => "patience of local search".to_owned(),
             };
             let cut = grouped(cut.len() as u64);
             notes.push(format!(

@@ -1,0 +1,221 @@
+//! Local search: gives every variable a value, then repairs what is violated. It finds solutions and proves nothing.
+//!
+//! A greedy start (Sosič and Gu, 1994) is followed by min-conflicts with a random walk (Minton et al., 1992).
+
+mod clashes;
+mod moves;
+mod space;
+mod state;
+mod tallies;
+
+use std::hash::{Hash, Hasher};
+
+use fastrand::Rng;
+use rustc_hash::{FxHashSet, FxHasher};
+
+use self::space::Space;
+use self::state::State;
+use crate::limits::{Alarm, Limit};
+use crate::model::{IntVar, Model, Rule, Solution};
+use crate::search::Brief;
+use crate::statistics::{Method, Statistics};
+
+/// With fewer variables or values than this, complete search is quick and solutions may be scarce.
+const MIN_SUITED: usize = 32;
+
+/// Work is counted in updates of one constraint, and a clock is read after this many.
+const WORK_PER_POLL: u64 = 20_000;
+
+/// The first run takes this many steps for each variable, and each later run half as many again.
+const STEPS_PER_VARIABLE: u64 = 50;
+
+/// Conflicts are looked for afresh after this many times the work of looking.
+const WORK_PER_SCAN: u64 = 4;
+
+/// A local search in progress.
+pub(crate) struct LocalSearch<'s> {
+    brief: &'s Brief<'s>,
+    statistics: &'s mut Statistics,
+    alarm: Alarm,
+    rng: Rng,
+    space: Space<'s>,
+    state: State<'s>,
+    /// Variables that were in conflict when last seen. A move lists only what it moved, and a scan finds the rest.
+    suspects: Vec<u32>,
+    /// The steps that this run was given, and has left. With none left, the search begins again.
+    run_length: u64,
+    steps_left: u64,
+    /// The work to spend on one solution before giving up.
+    patience: u64,
+    /// Readings of the work at which to poll, to scan and to give up.
+    poll_at: u64,
+    scan_at: u64,
+    give_up_at: u64,
+    /// The value of `statistics.nodes` at which to stop.
+    last_node: u64,
+    solutions: u64,
+    /// Hashes of the answers given. A collision loses a solution, as this search may anyway.
+    given: FxHashSet<u64>,
+}
+
+impl<'s> LocalSearch<'s> {
+    /// A search that was asked for by name. It goes on to the limit on time or nodes, and gives up only without one.
+    pub fn named(brief: &'s Brief<'s>, statistics: &'s mut Statistics, alarm: Alarm, cost: Option<IntVar>) -> Self {
+        let is_limited = alarm.has_deadline() || brief.limits.nodes.is_some_and(|nodes| nodes < u64::MAX);
+        let search = Self::new(brief, statistics, alarm, cost);
+        // A tiny model is soon walked all over; any other gets a few seconds, or more if it is huge.
+        let size = search.state.size();
+        let patience = 1000 * (size + size.saturating_mul(size).min(300_000));
+        Self { patience: if is_limited { u64::MAX } else { patience }, ..search }
+    }
+
+    /// A short try for the default strategy, if the model looks as if solutions were plentiful: many variables that
+    /// each have many values, must mostly just differ, and lie in at most one permutation.
+    pub fn if_suited(brief: &'s Brief<'s>, statistics: &'s mut Statistics, alarm: Alarm) -> Option<Self> {
+        if !(brief.strategy.is_automatic() && brief.observer.is_none() && is_loose(brief.model)) {
+            return None;
+        }
+        let search = Self::new(brief, statistics, alarm, None);
+        // A few milliseconds, and some ten times what the start takes.
+        let patience = 1_000_000 + 30 * search.state.size();
+        (!search.state.has_tight_clashes()).then_some(Self { patience, ..search })
+    }
+
+    fn new(brief: &'s Brief<'s>, statistics: &'s mut Statistics, alarm: Alarm, cost: Option<IntVar>) -> Self {
+        let mut space = Space::new(brief.model, &brief.assumptions);
+        let state = State::new(brief, &mut space, cost);
+        Self {
+            last_node: statistics.nodes.saturating_add(brief.limits.nodes.unwrap_or(u64::MAX)),
+            rng: Rng::with_seed(brief.seed),
+            brief,
+            statistics,
+            alarm,
+            space,
+            state,
+            suspects: Vec::new(),
+            run_length: 0,
+            steps_left: 0,
+            patience: 0,
+            poll_at: 0,
+            scan_at: 0,
+            give_up_at: 0,
+            solutions: 0,
+            given: FxHashSet::default(),
+        }
+    }
+
+    /// Finds one solution.
+    pub fn first(mut self) -> Result<Solution, Limit> {
+        self.find(|_| true)?;
+        Ok(self.brief.model.solution(self.state.values))
+    }
+
+    /// Finds a solution whose answer differs from all before it.
+    pub fn next(&mut self) -> Result<Solution, Limit> {
+        self.find(|search| {
+            let mut hasher = FxHasher::default();
+            search.brief.model.answer_variables().for_each(|x| search.state.values[x.index()].hash(&mut hasher));
+            search.given.insert(hasher.finish())
+        })?;
+        Ok(self.brief.model.solution(self.state.values.clone()))
+    }
+
+    /// Finds a solution that costs less than all before it. `cost` is the one that the search was made with.
+    pub fn improve(&mut self, cost: IntVar) -> Result<Solution, Limit> {
+        self.find(|_| true)?;
+        let solution = self.brief.model.solution(self.state.values.clone());
+        self.state.cap_cost(solution.value(cost) - 1 - cost.offset());
+        Ok(solution)
+    }
+
+    /// Moves on to a solution that `is_wanted`.
+    fn find(&mut self, mut is_wanted: impl FnMut(&mut Self) -> bool) -> Result<(), Limit> {
+        if self.brief.limits.solutions == Some(self.solutions) {
+            return Err(Limit::Solutions);
+        }
+        self.statistics.note(Method::Local);
+        (self.poll_at, self.give_up_at) = (0, self.state.work.saturating_add(self.patience));
+        loop {
+            if self.steps_left == 0 {
+                self.begin_run()?;
+            }
+            if self.state.violation() > 0 {
+                self.step()?;
+            } else if is_wanted(self) {
+                self.solutions += 1;
+                self.statistics.solutions += 1;
+                return Ok(());
+            } else {
+                self.steps_left = 0;
+            }
+        }
+    }
+
+    fn begin_run(&mut self) -> Result<(), Limit> {
+        self.count_node()?;
+        self.statistics.restarts += u64::from(self.run_length > 0);
+        self.place_all()?;
+        let shortest = STEPS_PER_VARIABLE * self.state.values.len() as u64;
+        self.run_length = shortest.max(self.run_length.saturating_add(self.run_length / 2));
+        self.steps_left = self.run_length;
+        self.scan_at = self.state.work + WORK_PER_SCAN * self.state.size();
+        Ok(())
+    }
+
+    /// Repairs one variable that is in conflict.
+    fn step(&mut self) -> Result<(), Limit> {
+        let var = self.pick_conflicted().ok_or(Limit::Stalled)?;
+        self.count_node()?;
+        let before = self.state.violation();
+        self.repair(var);
+        self.statistics.failures += u64::from(self.state.violation() >= before);
+        // The last step of a run may be the one that solves the model.
+        self.steps_left -= u64::from(self.state.violation() > 0);
+        Ok(())
+    }
+
+    /// `None` if all that is violated is over fixed variables.
+    fn pick_conflicted(&mut self) -> Option<usize> {
+        while self.state.work < self.scan_at && !self.suspects.is_empty() {
+            let place = self.rng.usize(..self.suspects.len());
+            if self.state.is_conflicted(self.suspects[place] as usize) {
+                return Some(self.suspects[place] as usize);
+            }
+            self.suspects.swap_remove(place);
+        }
+        let conflicted =
+            (0..self.state.values.len()).filter(|&var| self.state.is_conflicted(var) && !self.space.is_fixed(var));
+        self.suspects.clear();
+        self.suspects.extend(conflicted.map(|var| var as u32));
+        self.state.work += self.state.size();
+        self.scan_at = self.state.work + WORK_PER_SCAN * self.state.size();
+        self.rng.choice(&self.suspects).map(|&var| var as usize)
+    }
+
+    /// Counts a start, a placement or a repair, unless a limit forbids it.
+    #[inline]
+    fn count_node(&mut self) -> Result<(), Limit> {
+        if self.state.work >= self.poll_at {
+            self.poll_at = self.state.work + WORK_PER_POLL;
+            self.alarm.check()?;
+            if self.state.work >= self.give_up_at {
+                return Err(Limit::Stalled);
+            }
+        }
+        if self.statistics.nodes >= self.last_node {
+            return Err(Limit::Nodes);
+        }
+        self.statistics.nodes += 1;
+        self.state.work += 1;
+        Ok(())
+    }
+}
+
+/// Whether the model is a large all-different with little else, over wide domains.
+fn is_loose(model: &Model) -> bool {
+    let rules = || model.rules().iter();
+    let is_simple = |rule: &Rule| matches!(rule, Rule::AllDifferent(_) | Rule::NotEqual(..) | Rule::Clause(_));
+    rules().all(|posted| posted.condition.is_none() && is_simple(&posted.rule))
+        && rules().any(|posted| matches!(&posted.rule, Rule::AllDifferent(vars) if vars.len() >= MIN_SUITED))
+        && model.domains().iter().all(|domain| !(1..MIN_SUITED as i64 - 1).contains(&(domain.max() - domain.min())))
+}
