@@ -61,7 +61,11 @@ export function cactus(series, metric) {
     runs
       .filter((run) => !run.isCut)
       .sort((a, b) => a[metric] - b[metric])
-      .map((run, index) => ({ x: index + 1, y: cost(run, metric), tip: () => `${run.instance}: ${costText(run, metric)}` })),
+      .map((run, index) => ({
+        x: index + 1,
+        y: cost(run, metric),
+        tip: () => `${run.instance}: ${costText(run, metric)}`,
+      })),
   );
   const most = Math.max(1, ...series.map(({ runs }) => runs.length));
   const legend = series.map(({ name, style, runs }, index) => {
