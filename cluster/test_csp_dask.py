@@ -46,7 +46,7 @@ def outcomes(journal: Path) -> list[str]:
 
 
 def test_a_count_is_split_again_and_outlives_a_worker(tmp_path: Path) -> None:
-    journal = make_plan(tmp_path, "count", "queens", "12", "--propagation", "forward", "--split", "4")
+    journal = make_plan(tmp_path, "count", "queens", "13", "--propagation", "forward", "--split", "4")
     with ExitStack() as stack:
         cluster = stack.enter_context(LocalCluster(host="127.0.0.1", dashboard_address=WEB, n_workers=0))
         address = cluster.scheduler_address
@@ -55,15 +55,15 @@ def test_a_count_is_split_again_and_outlives_a_worker(tmp_path: Path) -> None:
         victim, _ = (stack.enter_context(running(*worker)) for _ in range(2))
         client = stack.enter_context(Client(cluster))
         client.wait_for_workers(2, timeout=TIMEOUT)
-        driver = stack.enter_context(running(*DRIVER, str(journal), "--address", address, "--split-after", "0.01"))
+        driver = stack.enter_context(running(*DRIVER, str(journal), "--address", address, "--split-after", "0.002"))
         wait_until(lambda: b'"count":[' in journal.read_bytes() and psutil.Process(victim.pid).children())
         victim.kill()
         assert subprocess.check_output([CSP, "jobs", "list", journal]), "the worker was killed too late"
-        assert (driver.communicate(timeout=TIMEOUT)[0], driver.returncode) == ("14200\n", 0)
+        assert (driver.communicate(timeout=TIMEOUT)[0], driver.returncode) == ("73712\n", 0)
         assert len(client.nthreads()) == 1
     assert "split" in outcomes(journal)
     before = journal.read_bytes()
-    assert subprocess.check_output([CSP, "count", "queens", "12", "--journal", journal]) == b"14200\n"
+    assert subprocess.check_output([CSP, "count", "queens", "13", "--journal", journal]) == b"73712\n"
     assert journal.read_bytes() == before
 
 
