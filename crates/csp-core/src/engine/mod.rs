@@ -263,7 +263,8 @@ impl Engine {
                     return Err(Halt::Conflict);
                 }
             }
-            if self.level() == 0 {
+            // Committing moves what is left of the trail, so it waits until that is the smaller part.
+            if self.level() == 0 && 2 * self.propagated >= self.domains().trail().len() {
                 self.commit();
             }
             if self.steps - start > patience {
