@@ -50,7 +50,7 @@ impl Generate for Binairo {
 }
 
 /// A long line is a whole puzzle. Short lines are rows, with a blank line after the last.
-const LAYOUT: Layout = Layout::LinesOrParagraphs(|line| line.len() > 30 && !line.contains(' '));
+const LAYOUT: Layout = Layout::PARAGRAPHS.or_line(|line| line.len() > 30 && !line.contains(' '));
 
 const BINAIRO: Kind = Kind::new("binairo", "zeros and ones, balanced and never three alike", LAYOUT, parse)
     .generated_from(|options| Ok(Arc::new(Binairo { size: options.number("size", 2..=30)?.unwrap_or(6) })));

@@ -10,7 +10,7 @@ use crate::{Error, Program, Translation};
 
 /// FlatZinc files. The cells of one are the values of its output items, in order.
 pub const KIND: Kind =
-    Kind::new("flatzinc", "MiniZinc models, flattened by `minizinc -c --solver csp`", Layout::File, parse);
+    Kind::new("flatzinc", "MiniZinc models, flattened by `minizinc -c --solver csp`", Layout::FILE, parse);
 
 struct FlatZinc {
     model: Model,
@@ -28,14 +28,13 @@ struct Item {
 }
 
 fn parse(record: &Record) -> Result<Instance, ReadError> {
-    let text = record.lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
     let located = |error| match error {
         Error::Input { line, column, cause } => {
             record.lines[line.min(record.lines.len()) - 1].error(format!("column {column}: {cause}"))
         }
         error => record.first().error(error.to_string()),
     };
-    let program = Program::read(&text).map_err(located)?;
+    let program = Program::read(record.text.trim_end()).map_err(located)?;
     let Translation { model, cells, .. } = Translation::new(&program).map_err(located)?;
     let mut items: Vec<Item> = Vec::new();
     for Output { name, dimensions, values } in program.outputs.iter().filter(|output| output.is_numeric(&program)) {

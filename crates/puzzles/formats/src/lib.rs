@@ -1,16 +1,16 @@
 //! The notations that several kinds of puzzle share.
 //!
-//! A [`Format`] cuts a file into puzzles. Each is a [`GameId`] of Simon Tatham's collection, a puzz.link [`Link`], or
-//! a [`Table`] that a person has typed.
+//! The layouts [`NUMBER_GRIDS`] and [`MAPS`] cut a file into puzzles. Each is a [`GameId`] of Simon Tatham's
+//! collection, a puzz.link [`Link`], or a [`Table`] that a person has typed.
 
-mod format;
 mod game_id;
+mod layout;
 mod link;
 mod regions;
 mod table;
 
-pub use format::{Ending, Format, has_prose, starts_with_word};
 pub use game_id::{Digits, GameId, write_cells, write_walls};
+pub use layout::{MAPS, NUMBER_GRIDS, has_prose, is_id_or_link, starts_with_word};
 pub use link::Link;
 pub use regions::{members, regions_from_labels};
 pub use table::{Row, Table, is_blank};

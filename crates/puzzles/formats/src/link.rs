@@ -28,7 +28,7 @@ impl<'a> Link<'a> {
         let line = record.first();
         let Some((_, query)) = line.text.split_once('?').filter(|_| Self::is_one(line.text)) else { return Ok(None) };
         let mut parts = query.split('/');
-        let name = parts.next().unwrap_or_default();
+        let name = parts.next().unwrap_or_default().to_ascii_lowercase();
         if !names.contains(&name.trim_end_matches("_edit").trim_end_matches("_play")) {
             return Err(line.error(format!("this address is for a {name:.20} puzzle, not {}", names[0])));
         }

@@ -3,6 +3,10 @@
 use std::ops::RangeInclusive;
 
 use csp_kit::prelude::*;
+use csp_kit::read::whole_number;
+
+/// The most empty rows or columns that a spreadsheet may add round a grid.
+const MAX_PADDING: usize = 1000;
 
 /// Whether an entry of a table stands for an empty cell.
 pub fn is_blank(entry: &str) -> bool {
@@ -19,15 +23,13 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// Splits at commas or semicolons, or else at spaces, or else into characters. It stops after `most` entries.
+    /// Splits into fields, or else at spaces, or else into characters. It stops after `most` entries.
     fn new(line: Line<'a>, most: usize) -> Self {
-        let text = line.text.trim();
-        let entries = if text.contains([',', ';']) {
-            text.split([',', ';']).map(|entry| entry.trim().trim_matches('"').trim()).take(most).collect()
-        } else if text.contains(char::is_whitespace) {
-            text.split_whitespace().take(most).collect()
-        } else {
-            text.trim_matches('"').split_inclusive(|_| true).take(most).collect()
+        let text = line.text.trim().trim_matches('"');
+        let entries = match line.fields() {
+            Some(fields) => fields.take(most).collect(),
+            None if text.contains(char::is_whitespace) => text.split_whitespace().take(most).collect(),
+            None => text.split_inclusive(|_| true).take(most).collect(),
         };
         Self { line, entries }
     }
@@ -38,7 +40,7 @@ impl<'a> Row<'a> {
 
     /// The number in an entry, or `None` for a blank. `what` names it in errors.
     pub fn number(&self, entry: &str, what: &str, range: RangeInclusive<i64>) -> Result<Option<i64>, ReadError> {
-        if is_blank(entry) || (entry == "0" && !range.contains(&0)) {
+        if is_blank(entry) || (whole_number(entry) == Some(0) && !range.contains(&0)) {
             return Ok(None);
         }
         self.line.number(entry, what, range).map(Some)
@@ -56,30 +58,27 @@ impl<'a> Table<'a> {
     /// Splits lines of `record` into rows. There may be up to `longest` of them, with as many entries each.
     pub fn new(record: &Record<'a>, lines: &[Line<'a>], longest: usize) -> Result<Self, ReadError> {
         let too_large = |line: Line| line.error(format!("the grid is larger than the limit of {longest}x{longest}"));
-        let mut rows = Vec::new();
-        let mut filled = 0;
+        let (mut rows, most) = (Vec::new(), longest + MAX_PADDING);
         for &line in lines {
-            let row = Row::new(line, longest + 1);
-            filled += usize::from(!row.is_empty());
-            if filled > longest || row.entries.len() > longest || rows.len() > 2 * longest {
+            let row = Row::new(line, most + 1);
+            if rows.len() == most || row.entries.len() > most {
                 return Err(too_large(line));
             }
             rows.push(row);
         }
-        // Bare separators are a row of blanks only where blanks are written as nothing.
-        if !rows.iter().any(|row| !row.is_empty() && row.entries.contains(&"")) {
-            rows.retain(|row| !row.is_empty());
-        }
-        match rows.len() {
-            0 | 1 => Err(record.first().error("expected a game id, or a grid with no blank line between its rows")),
-            height if height > longest => Err(too_large(rows[longest].line)),
-            _ => Ok(Self { rows }),
+        drop_padding(&mut rows)?;
+        match rows.get(longest).or_else(|| rows.iter().find(|row| row.entries.len() > longest)) {
+            _ if rows.len() < 2 => {
+                Err(record.first().error("expected a game id, or a grid with no blank line between its rows"))
+            }
+            Some(row) => Err(too_large(row.line)),
+            None => Ok(Self { rows }),
         }
     }
 
     /// The entries as a grid of any shape, each read by `read`.
     ///
-    /// Spreadsheets add empty rows and columns of their own, so one at an edge gets a warning.
+    /// Where blanks are empty fields, an empty row or column at an edge may be padding, so it gets a warning.
     pub fn rectangle<T>(
         &self,
         record: &Record,
@@ -121,9 +120,37 @@ impl<'a> Table<'a> {
         if height == width {
             return Ok(grid);
         }
-        let hint = if height < width { "a blank line ends a puzzle" } else { "put a blank line between puzzles" };
+        let hint = if height < width && self.rows.iter().all(|row| row.entries[width - 1].is_empty()) {
+            "a separator at the end of each row adds a column"
+        } else if height < width {
+            "a blank line ends a puzzle"
+        } else if self.rows.iter().any(Row::is_empty) {
+            "a row of bare separators counts"
+        } else {
+            "put a blank line between puzzles"
+        };
         Err(self.rows[0]
             .line
             .error(format!("the grid must be square, but has {height} rows of {width} cells ({hint})")))
     }
+}
+
+/// Drops the empty rows and columns round a grid that writes something in every cell.
+fn drop_padding(rows: &mut Vec<Row>) -> Result<(), ReadError> {
+    let is_written = |entry: &&str| !entry.is_empty();
+    let left = rows.iter().filter_map(|row| row.entries.iter().position(is_written)).min().unwrap_or(0);
+    let right = rows.iter().filter_map(|row| row.entries.iter().rposition(is_written)).max().unwrap_or(0) + 1;
+    if !rows.iter().all(|row| row.is_empty() || row.entries.iter().take(right).skip(left).all(is_written)) {
+        return Ok(());
+    }
+    rows.truncate(rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
+    rows.drain(..rows.iter().take_while(|row| row.is_empty()).count());
+    for row in rows {
+        if row.is_empty() {
+            return Err(row.line.error("an empty row: write . in its cells, or make it a blank line between puzzles"));
+        }
+        row.entries.truncate(right);
+        row.entries.drain(..left);
+    }
+    Ok(())
 }

@@ -1,21 +1,19 @@
 //! Hashi: join all islands with straight bridges that never cross, as many at each island as its number says.
 
 use csp_core::Position;
-use csp_formats::{Digits, Ending, Format, GameId, Link, Table, cell_name, starts_with_word};
+use csp_formats::{Digits, GameId, Link, NUMBER_GRIDS, Table, cell_name};
 use csp_kit::prelude::*;
 
 use crate::MAX_SIDE;
 
 /// The kind `hashi`.
-pub const KIND: Kind = Kind::with_reader("hashi", "bridges that join numbered islands", |options| {
-    options.number("bridges", 1..=MAX_BRIDGES)?;
-    Format { parse, is_title: starts_with_word, ending: Ending::BlankLine }.reader(options)
-})
-.settings(&[Setting::value(
-    "bridges",
-    "N",
-    "The most bridges between two islands, where the puzzle does not say [default: 2]",
-)]);
+pub const KIND: Kind = Kind::new("hashi", "bridges that join numbered islands", NUMBER_GRIDS, parse)
+    .check(|options| options.number("bridges", 1..=MAX_BRIDGES).map(drop))
+    .settings(&[Setting::value(
+        "bridges",
+        "N",
+        "The most bridges between two islands, where the puzzle does not say [default: 2]",
+    )]);
 
 /// The most bridges that a puzzle may allow between two islands.
 pub const MAX_BRIDGES: i64 = 4;

@@ -3,15 +3,13 @@
 //! The answer says which cells are inside the loop. A side is on the loop where the cells across it differ.
 
 use csp_core::{Position, Rule};
-use csp_formats::{Digits, Ending, Format, GameId, Link, Table, cell_name, starts_with_word};
+use csp_formats::{Digits, GameId, Link, NUMBER_GRIDS, Table, cell_name};
 use csp_kit::prelude::*;
 
 use crate::MAX_SIDE;
 
 /// The kind `slitherlink`.
-pub const KIND: Kind = Kind::with_reader("slitherlink", "one loop, with clues that count its sides", |options| {
-    Format { parse, is_title: starts_with_word, ending: Ending::BlankLine }.reader(options)
-});
+pub const KIND: Kind = Kind::new("slitherlink", "one loop, with clues that count its sides", NUMBER_GRIDS, parse);
 
 /// A slitherlink. Its cells run row by row, with 1 for inside the loop.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -23,7 +23,7 @@
 //!     Ok(Instance::new(Latin(line.number(line.text, "the size", 1..=9)?)))
 //! }
 //!
-//! const LATIN: Kind = Kind::new("latin", "Latin squares", Layout::Lines, parse);
+//! const LATIN: Kind = Kind::new("latin", "Latin squares", Layout::LINES, parse);
 //!
 //! let instance = &LATIN.read_all("4", &Options::default())?[0];
 //! assert_eq!(instance.modelled().model.solver().count()?, Count::Exact(576));

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use csp_core::Position;
-use csp_formats::{Ending, Table, cell_name, is_blank, members, regions_from_labels};
+use csp_formats::{MAPS, Table, cell_name, is_blank, members, regions_from_labels};
 use csp_kit::generate::Rng;
 use csp_kit::prelude::*;
 
@@ -46,7 +46,7 @@ pub(crate) fn label<C: Display>(board: &mut Board, cages: &[Cage<C>], owners: &G
 }
 
 /// Blank lines may stand between a map and its clues.
-pub(crate) const ENDING: Ending = Ending::BlankLineOnce(|lines| lines.iter().any(|line| line.contains('=')));
+pub(crate) const LAYOUT: Layout = MAPS.complete_once(|text| text.contains('='));
 
 /// A puzzle in the typed form: a map with a label in each cell, then `label=clue` and givens such as `r1c2=5`.
 pub(crate) struct Typed<C> {
@@ -70,8 +70,9 @@ impl<C> Typed<C> {
         let mut clues: Vec<Option<C>> = groups.iter().map(|_| None).collect();
         let mut givens = vec![0; size * size];
         for &line in &record.lines[height..] {
-            let spaced = line.text.split('=').map(str::trim).collect::<Vec<_>>().join("=");
-            for word in (Line { text: &spaced, ..line }).words() {
+            let mut spaced = String::new();
+            line.text.split('=').for_each(|part| spaced.extend(["=", part.trim()]));
+            for word in (Line { text: &spaced[1..], ..line }).words() {
                 let malformed = || line.error(format!("expected a clue such as a=12, not \"{word:.20}\""));
                 let (label, value) = word.split_once('=').ok_or_else(malformed)?;
                 let find = |same: fn(&str, &str) -> bool| groups.iter().position(|cells| same(map[cells[0]], label));

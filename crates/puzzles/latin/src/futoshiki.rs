@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use csp_core::Position;
-use csp_formats::{Ending, Format, GameId, cell_name, is_blank, starts_with_word};
+use csp_formats::{GameId, cell_name, is_blank, is_id_or_link, starts_with_word};
 use csp_kit::generate::Rng;
 use csp_kit::prelude::*;
 
@@ -11,13 +11,11 @@ use crate::square::{MAX_SIZE, SIZE, SIZES, kept, latin_square};
 
 /// The kind `futoshiki`.
 pub const KIND: Kind =
-    Kind::with_reader("futoshiki", "a Latin square with greater-than signs", |options| FORMAT.reader(options))
-        .settings(&[SIZE])
-        .generated_from(|options| {
-            Ok(Arc::new(Futoshiki { size: options.number("size", SIZES)?.unwrap_or(5), signs: Vec::new() }))
-        });
+    Kind::new("futoshiki", "a Latin square with greater-than signs", LAYOUT, parse).settings(&[SIZE]).generated_from(
+        |options| Ok(Arc::new(Futoshiki { size: options.number("size", SIZES)?.unwrap_or(5), signs: Vec::new() })),
+    );
 
-const FORMAT: Format = Format { parse, is_title: starts_with_word, ending: Ending::BlankLineOnce(has_all_rows) };
+const LAYOUT: Layout = Layout::PARAGRAPHS.or_line(is_id_or_link).titles(starts_with_word).complete_once(has_all_rows);
 /// Each side with its letter in a game id, and the step across it.
 const SIDES: [(Side, char, (isize, isize)); 4] =
     [(Side::Top, 'U', (-1, 0)), (Side::Right, 'R', (0, 1)), (Side::Bottom, 'D', (1, 0)), (Side::Left, 'L', (0, -1))];
@@ -116,9 +114,8 @@ fn read_id(id: GameId) -> Result<Instance, ReadError> {
 fn tokens(text: &str) -> Vec<(usize, &str)> {
     // A line with more than this is refused whatever the rest holds.
     let most = 2 * MAX_SIZE + 1;
-    if text.contains([',', ';']) {
-        let fields = text.split([',', ';']).map(|field| field.trim().trim_matches('"')).enumerate();
-        return fields.filter(|(_, field)| !field.is_empty()).take(most).collect();
+    if let Some(fields) = (Line { number: 0, text }).fields() {
+        return fields.enumerate().filter(|(_, field)| !field.is_empty()).take(most).collect();
     }
     // Digits that touch are one number only if the line has the spaces to set numbers apart.
     let is_spaced = text.trim().contains(' ');
@@ -137,9 +134,10 @@ fn is_between_rows(text: &str) -> bool {
 }
 
 /// A blank line inside a grid stands for a line without signs.
-fn has_all_rows(lines: &[String]) -> bool {
-    let width = tokens(&lines[0]).iter().filter(|(_, token)| !matches!(*token, "<" | ">")).count();
-    lines.iter().filter(|line| !is_between_rows(line)).count() >= width
+fn has_all_rows(text: &str) -> bool {
+    let first = tokens(text.lines().next().unwrap_or_default());
+    let width = first.iter().filter(|(_, token)| !matches!(*token, "<" | ">")).count();
+    text.lines().filter(|line| !is_between_rows(line)).count() >= width
 }
 
 fn read_typed(record: &Record) -> Result<Instance, ReadError> {

@@ -3,23 +3,20 @@
 use std::sync::Arc;
 
 use csp_core::Position;
-use csp_formats::{Ending, Format, GameId, Table, is_blank, starts_with_word};
+use csp_formats::{GameId, NUMBER_GRIDS, Table, is_blank};
 use csp_kit::generate::Rng;
 use csp_kit::prelude::*;
+use csp_kit::read::whole_number;
 
 use crate::square::{MAX_SIZE, SIZE, SIZES, kept, latin_square, read_givens, write_optional_givens};
 
 /// The kind `skyscrapers`.
 pub const KIND: Kind =
-    Kind::with_reader("skyscrapers", "a Latin square of towers, counted from each side", |options| {
-        FORMAT.reader(options)
-    })
-    .settings(&[SIZE])
-    .generated_from(|options| {
-        Ok(Arc::new(Skyscrapers { size: options.number("size", SIZES)?.unwrap_or(5), views: Vec::new() }))
-    });
-
-const FORMAT: Format = Format { parse, is_title: starts_with_word, ending: Ending::BlankLine };
+    Kind::new("skyscrapers", "a Latin square of towers, counted from each side", NUMBER_GRIDS, parse)
+        .settings(&[SIZE])
+        .generated_from(|options| {
+            Ok(Arc::new(Skyscrapers { size: options.number("size", SIZES)?.unwrap_or(5), views: Vec::new() }))
+        });
 
 /// A skyscrapers puzzle. Its cells run row by row, and a given is the height itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -159,12 +156,12 @@ fn read_typed(record: &Record) -> Result<Instance, ReadError> {
     if size < *SIZES.start() {
         return Err(record.first().error("expected a grid of at least 2x2 cells inside a frame of clues"));
     }
+    let is_written = |&entry: &&str| !is_blank(entry) && whole_number(entry) != Some(0);
     for row in [0, size + 1] {
         let row = &mut table.rows[row];
         if row.entries.len() + 2 == width {
             row.entries = [&[""], &row.entries[..], &[""]].concat();
-        } else if row.entries.len() == width && row.entries.iter().step_by(size + 1).any(|&e| !is_blank(e) && e != "0")
-        {
+        } else if row.entries.len() == width && row.entries.iter().step_by(size + 1).any(is_written) {
             return Err(row.line.error("this should be a row of clues, with nothing in its corners"));
         }
     }

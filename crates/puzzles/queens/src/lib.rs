@@ -12,7 +12,7 @@ use csp_kit::draw::Candidate;
 use csp_kit::prelude::*;
 
 /// The kind `queens`. A puzzle is the number of queens.
-pub const KIND: Kind = Kind::new("queens", "n queens on an n by n board, none attacking another", Layout::Lines, parse);
+pub const KIND: Kind = Kind::new("queens", "n queens on an n by n board, none attacking another", Layout::LINES, parse);
 
 /// The most queens that are read.
 pub const MAX_QUEENS: usize = 10_000_000;

@@ -1,28 +1,20 @@
 //! Star battle: the same number of stars in each row, column and region, and no two touching.
 
-use csp_formats::{Ending, Format, Link, Table, cell_name, has_prose, members, regions_from_labels};
+use csp_formats::{Link, MAPS, Table, cell_name, has_prose, members, regions_from_labels};
 use csp_kit::prelude::*;
 
 /// The kind `starbattle`.
 pub const KIND: Kind =
-    Kind::with_reader("starbattle", "stars in each row, column and region, none touching (and Queens)", |options| {
-        options.number("stars", 1..=MAX_SIZE)?;
-        FORMAT.reader(options)
-    })
-    .settings(&[Setting::value(
-        "stars",
-        "N",
-        "The stars in each row, where the puzzle does not say [default: 1]",
-    )]);
+    Kind::new("starbattle", "stars in each row, column and region, none touching (and Queens)", LAYOUT, parse)
+        .check(|options| options.number("stars", 1..=MAX_SIZE).map(drop))
+        .settings(&[Setting::value("stars", "N", "The stars in each row, where the puzzle does not say [default: 1]")]);
 
 /// The side of the largest grid.
 pub const MAX_SIZE: usize = 100;
 
-const FORMAT: Format = Format {
-    parse,
-    is_title: |text| has_prose(text) && stated_stars(text).is_none(),
-    ending: Ending::BlankLineOnce(|lines| lines.len() > 1 || stated_stars(&lines[0]).is_none()),
-};
+const LAYOUT: Layout = MAPS
+    .titles(|text| has_prose(text) && stated_stars(text).is_none())
+    .complete_once(|text| stated_stars(text).is_none());
 
 /// A star battle. Its cells run row by row, with 1 for a star.
 #[derive(Clone, Debug, PartialEq, Eq)]

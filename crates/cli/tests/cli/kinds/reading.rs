@@ -19,6 +19,8 @@ const SAMPLES: &[(&str, &[&str])] = &[
         &[
             "a a b\nc d b\nc d d\na=3+ b=3/ c=2- d=12*",
             "1,1,2\n3,4,2\n3,4,4\n1=3+,2=3÷,3=2−,4=12X",
+            ",,,,\n,a,a,b,\n,c,d,b,\n,c,d,d,\n,,,,\n,a=3+,b=3/,c=2-,d=12*",
+            "Week\u{a0}one,\n\"\",\n\"3:a___aab_,a3d3s2m12\",",
             "3de:a___aab_,a3d3s2m12",
             "https://example.org/puzzles/keen.html#3:a_3a2b_,a3d3s2m12",
         ],
@@ -55,6 +57,9 @@ const SAMPLES: &[(&str, &[&str])] = &[
             "3 . 3\n. . 2\n0 . .",
             "Easy one\n3.3\n..2\n0..",
             "3\t\t3\n\t\t2\n0\t\t",
+            "sep=;\n3.0;;3.0\n;;2.0\n0.0;;",
+            ",,,,\n,3,.,3,\n,.,.,2,\n,0,.,.,\n,,,,",
+            "```text\n\t3 . 3\n\t. . 2\n\t0 . .\n```",
             "3x3t0de:3a3b20b",
             "https://puzz.link/p?slither/3/3/8d2a",
         ],
@@ -82,6 +87,8 @@ const SAMPLES: &[(&str, &[&str])] = &[
         &[
             "1: 2 3 4\n2 3\n3 - 4",
             "c a diamond\np edge 4 6\ne 1 2\ne 2 1\ne 1 3\ne 1 4\ne 2 3\ne 3 4",
+            "Road map,\nu,v\n1.0,2\n1,3.0\n1,4\n2,3\n3,4",
+            "\"1: 2, 3, 4\",\n\"3: 2, 4\",",
             "My graph\nWeight,Target,Source\n1,4,3\n1,3,2\n1,4,1\n1,3,1\n1,2,1",
         ],
     ),
@@ -179,6 +186,12 @@ fn mistakes_are_named() {
         ("slitherlink", "3.3\n.5.\n..."),
         ("slitherlink", "https://puzz.link/p?nurikabe/3/3/o"),
         ("slitherlink", "100000x100000t0:z"),
+        ("slitherlink", "3,.\n.,.\n,\n3,.\n.,."),
+        ("slitherlink", "#REF!,1\n1,1\n1,1"),
+        ("skyscrapers", ",1,,,\n,,,,\n,,,2,\n,,,,"),
+        ("kenken", "aa\nbb\na=2\u{fffd} b=3+"),
+        ("colouring", "Z\u{fffd}rich,Bern"),
+        ("colouring", "9:00,10:00"),
         ("hashi", "1.1\n..\n1.1"),
         ("hashi", "missing.txt"),
         ("hashi", "NaN,,1\n1,,1\n1,,1"),
@@ -223,7 +236,26 @@ fn options_apply_where_a_puzzle_does_not_say() {
 
 #[test]
 fn what_may_be_a_slip_gets_a_warning() {
-    assert!(csp_on("solve slitherlink", "3,3,\n1,1,\n").err.contains("read as part of the grid: 2 rows of 3"));
+    assert!(csp_on("solve slitherlink", "3,,\n1,1,\n").err.contains("read as part of the grid: 2 rows of 3"));
+    assert!(csp_on("solve colouring", "1,2\n2,3\nNaN,1\n").err.contains(r#":3: "NaN" is read as a vertex"#));
+    assert!(csp_on("solve colouring", "person,friend\nAnn,Bob\n").err.contains("if this is a title"));
+    assert_eq!(csp_on("solve colouring", "Ann,Bob\nBob,Cy\n").err, "");
     assert!(csp_on("solve colouring", "Ann Bob\nann Cy\n").err.contains(r#""Ann" and "ann" are read as two"#));
     assert_eq!(csp_on("solve hashi --format line", ",,\n3x1m2:1a1,\n,,\n").out, "1000\tunique\n");
+}
+
+#[test]
+fn a_name_may_hold_a_separator() {
+    let texts = ["from,to\n\"Korea, South\",Japan", "\"Korea, South\";Japan", "Korea, South\tJapan"];
+    for text in texts {
+        let puzzle = &kind("colouring").read_all(text, &Options::default()).unwrap()[0].puzzle;
+        assert_eq!([0, 1].map(|vertex| puzzle.cell_name(vertex)), ["vertex Korea, South", "vertex Japan"], "{text}");
+    }
+}
+
+#[test]
+fn a_spreadsheet_may_list_sizes_or_maps() {
+    assert_eq!(csp_on("count queens", "sep=,\n\"4\",\n,\n6.0,\n").out, "2\n4\n");
+    let map = "A,A,A,A,\nB,B,B,B,\nC,C,C,C,\nD,D,D,D,\n,,,,\n";
+    assert_eq!(csp_on("count starbattle", &map.repeat(2)).out, "2\n2\n");
 }

@@ -8,7 +8,7 @@ use csp_kit::prelude::*;
 pub use self::graph::Graph;
 
 /// The kind `colouring`.
-pub const KIND: Kind = Kind::new("colouring", "the fewest colours for a graph", Layout::File, parse)
+pub const KIND: Kind = Kind::new("colouring", "the fewest colours for a graph", Layout::FILE, parse)
     .settings(&[Setting::value("colours", "K", "Use at most K colours, instead of looking for the fewest")])
     .check(|options| match options.number("colours", 1..=MAX_VERTICES)? {
         None if options.exhaustive => Err(OptionError::new("colours", "needed to count or list colourings")),

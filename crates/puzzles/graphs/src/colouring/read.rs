@@ -1,19 +1,26 @@
 //! Reads DIMACS `.col` files, and lists of edges between named vertices.
 
 use csp_kit::prelude::*;
+use csp_kit::read::whole_number;
 use rustc_hash::FxHashMap;
 
 use super::{Graph, MAX_VERTICES};
 
 /// The headings that tools write above a list of edges.
-const HEADERS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
+const HEADERS: [[&str; 2]; 4] = [["source", "target"], ["from", "to"], ["src", "dst"], ["node1", "node2"]];
 /// How far down a header is looked for. What stands above it is a title.
 const MAX_TITLE_LINES: usize = 10;
+/// As many as a puzzle may have lines, for a file that lists many on each.
+const MAX_EDGES: usize = 16_000_000;
+const NOT_AN_EDGE: &str =
+    "expected an edge \"a b\" or neighbours \"a: b c d\"; a .col file needs its line \"p edge VERTICES EDGES\"";
 
 pub(super) fn read(record: &Record) -> Result<Graph, ReadError> {
     let is_problem = |line: &Line| {
-        let words: Vec<&str> = line.words().take(5).collect();
-        matches!(words[..], ["p" | "P", format, size, ..] if format.len() > 2 && size.starts_with(|c: char| c.is_ascii_digit()))
+        let mut words = line.words();
+        matches!(words.next(), Some("p" | "P"))
+            && words.next().is_some_and(|format| format.len() > 2)
+            && words.next().is_some_and(|size| size.starts_with(|c: char| c.is_ascii_digit()))
     };
     let mut edges = Edges::default();
     let (size, names) = match record.lines.iter().position(is_problem) {
@@ -55,7 +62,7 @@ fn read_dimacs(record: &Record, start: usize, edges: &mut Edges) -> Result<usize
             }
             // Colouring has no use for the weight that `n` gives a vertex.
             None | Some("n" | "N") => {}
-            Some(word) if index < start || word.starts_with(['c', 'C', '#']) => {}
+            Some(word) if index < start || word.starts_with(['c', 'C']) => {}
             Some("p" | "P") => return Err(line.error("a second problem line; a file holds one graph")),
             Some(word) => return Err(line.error(format!("expected an edge such as \"e 1 2\", not \"{word:.20}\""))),
         }
@@ -68,79 +75,130 @@ fn read_dimacs(record: &Record, start: usize, edges: &mut Edges) -> Result<usize
     Ok(size)
 }
 
-/// The names on a line. They may have spaces in them if something else sets them apart.
-fn names(text: &str) -> Vec<&str> {
-    let separators = [':', ',', ';', '\t'];
-    let (head, tail) = match [" -- ", " - ", ":"].into_iter().find_map(|joint| text.split_once(joint)) {
-        Some((head, tail)) => (Some(head), tail),
-        None => (None, text),
+/// The names on a line, and whether a colon makes it a list of neighbours.
+///
+/// Names may have spaces in them if something else sets them apart.
+fn names(mut line: Line<'_>) -> (impl Iterator<Item = &str>, bool) {
+    // A spreadsheet puts quotes round a whole line that was typed into one cell.
+    let only_cell = line.text.trim_end_matches([',', ';', '\t']).strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+    line.text = only_cell.filter(|cell| !cell.contains('"')).unwrap_or(line.text);
+    let split = |joint| {
+        let (head, tail) = line.text.split_once(joint).filter(|(head, _)| head.matches('"').count() % 2 == 0)?;
+        Some((Some(head), tail, joint))
     };
-    let has_spaced_names = tail.contains(separators) || (head.is_some() && !text.contains(':'));
-    let others = tail.split(|c: char| separators.contains(&c) || (!has_spaced_names && c.is_whitespace()));
-    head.into_iter().chain(others).map(|name| name.trim().trim_matches('"')).filter(|name| !name.is_empty()).collect()
+    let (head, text, joint) = [" -- ", " - ", ":"].into_iter().find_map(split).unwrap_or((None, line.text, ""));
+    let tail = fields(Line { text, ..line }, joint.contains('-'));
+    let head = head.map(|name| name.trim().trim_matches('"'));
+    (head.into_iter().chain(tail).filter(|name| !name.is_empty()), joint == ":")
 }
 
-fn fields(text: &str) -> impl Iterator<Item = &str> {
-    let is_table = text.contains([',', ';', '\t']);
-    let fields = text.split(move |c| if is_table { matches!(c, ',' | ';' | '\t') } else { c == ' ' });
-    fields.map(|field| field.trim().trim_matches('"')).filter(move |field| is_table || !field.is_empty())
+/// The fields of a table's row, or else the words of the line, or with `is_one_name` all of it.
+fn fields(line: Line<'_>, is_one_name: bool) -> impl Iterator<Item = &str> {
+    let fields = line.fields();
+    let words = fields.is_none().then(|| line.text.split(move |c: char| c.is_whitespace() && !is_one_name));
+    let words = words.into_iter().flatten().map(|word| word.trim().trim_matches('"')).filter(|word| !word.is_empty());
+    fields.into_iter().flatten().chain(words)
 }
 
 /// If a line is the header of a table of edges, the columns of their two ends.
-fn columns(text: &str) -> Option<[usize; 2]> {
-    let column = |heading| fields(text).position(|field| field.eq_ignore_ascii_case(heading));
+fn columns(line: Line) -> Option<[usize; 2]> {
+    let column = |heading| fields(line, false).position(|field| field.eq_ignore_ascii_case(heading));
     HEADERS.iter().find_map(|&[from, to]| Some([column(from)?, column(to)?]))
+}
+
+/// Where the edges start below any title or header, and the columns of their ends if a header names them.
+fn body(lines: &[Line]) -> (usize, Option<[usize; 2]>) {
+    let top = || lines.iter().take(MAX_TITLE_LINES);
+    if let Some(header) = top().zip(1..).find_map(|(&line, next)| Some((next, Some(columns(line)?)))) {
+        return header;
+    }
+    // Words above a graph whose vertices are all numbered can only be a title.
+    let start = top().position(|&line| names(line).0.any(|name| whole_number::<u64>(name).is_some())).unwrap_or(0);
+    let is_numbered = |&line: &Line| names(line).0.all(|name| whole_number::<u64>(name).is_some());
+    (if start > 0 && lines[start..].iter().all(is_numbered) { start } else { 0 }, None)
+}
+
+/// The names of the vertices, in order of appearance.
+#[derive(Default)]
+struct Vertices<'a> {
+    names: Vec<(&'a str, u64)>,
+    positions: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Vertices<'a> {
+    fn position(&mut self, name: &'a str, line: Line) -> Result<usize, ReadError> {
+        // A column with a gap in it comes out of some programs as decimals.
+        let name = name.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(name);
+        if let Some(&position) = self.positions.get(name) {
+            return Ok(position);
+        } else if name.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(line.error(format!("the name \"{name:.20}\" has letters missing")));
+        } else if self.names.len() == MAX_VERTICES {
+            return Err(line.error(format!("the graph has more than the limit of {MAX_VERTICES} vertices")));
+        }
+        self.positions.insert(name, self.names.len());
+        self.names.push((name, line.number));
+        Ok(self.names.len() - 1)
+    }
+
+    /// Names a vertex that is more likely a slip than meant.
+    fn oddity(&self, edges: &[(usize, usize)], has_header: bool) -> Option<ReadError> {
+        let mut spellings = FxHashMap::default();
+        for &(name, line) in self.names.iter().filter(|(name, _)| name.len() > 1) {
+            if let Some(twin) = spellings.insert(name.to_lowercase(), name) {
+                return Some(ReadError::new(line, format!("{twin:?} and {name:?} are read as two vertices")));
+            }
+        }
+        let mut words = self.names.iter().filter(|(name, _)| name.parse::<u64>().is_err());
+        if let Some(&(name, line)) = words.next().filter(|_| 2 * (1 + words.count()) < self.names.len()) {
+            return Some(ReadError::new(line, format!("{name:?} is read as a vertex, among numbered ones")));
+        }
+        let (name, line) = self.names[0];
+        let on_first_line = self.names.iter().take_while(|other| other.1 == line).count();
+        let uses = edges.iter().filter(|&&(a, b)| a.min(b) < on_first_line).count();
+        let is_apart = !has_header && uses < on_first_line && uses < edges.len() && whole_number::<u64>(name).is_none();
+        is_apart.then(|| ReadError::new(line, "these vertices join no others; if this is a title, start it with #"))
+    }
 }
 
 /// Reads lines of `a b`, or of `a: b c d` for several neighbours, and returns the names of the vertices.
 fn read_list(record: &Record, edges: &mut Edges) -> Result<Vec<String>, ReadError> {
-    let mut numbers: FxHashMap<&str, usize> = FxHashMap::default();
-    let mut order: Vec<&str> = Vec::new();
-    let top = record.lines.iter().take(MAX_TITLE_LINES).enumerate();
-    let header = top
-        .filter(|(_, line)| !line.text.trim_start().starts_with('#'))
-        .find_map(|(index, line)| Some((index + 1, columns(line.text)?)));
-    for line in &record.lines[header.map_or(0, |(start, _)| start)..] {
-        let mut names = names(line.text);
-        if names.is_empty() || line.text.trim_start().starts_with('#') {
+    let ((start, columns), mut vertices) = (body(&record.lines), Vertices::default());
+    for &line in record.lines[start..].iter().filter(|line| line.words().next().is_some()) {
+        if let Some(columns) = columns {
+            let [from, to] = columns.map(|column| {
+                let name = fields(line, false).nth(column).filter(|name| !name.is_empty());
+                vertices.position(name.ok_or_else(|| line.error("this edge lacks an end"))?, line)
+            });
+            edges.add(&line, from?, to?);
             continue;
-        } else if let Some((_, columns)) = header {
-            let ends = columns.map(|column| fields(line.text).nth(column).filter(|name| !name.is_empty()));
-            names = ends.into_iter().collect::<Option<_>>().ok_or_else(|| line.error("this edge lacks an end"))?;
-        } else if (names.len() > 2 && !line.text.contains(':')) || !line.text.contains(char::is_alphanumeric) {
-            return Err(line.error(
-                "expected an edge \"a b\" or neighbours \"a: b c d\"; a .col file needs its line \"p edge VERTICES EDGES\"",
-            ));
         }
-        let mut number = |name| {
-            *numbers.entry(name).or_insert_with(|| {
-                order.push(name);
-                order.len() - 1
-            })
-        };
-        let vertex = number(names[0]);
-        names[1..].iter().for_each(|name| edges.add(line, vertex, number(name)));
-        if order.len() > MAX_VERTICES {
-            return Err(line.error(format!("the graph has more than the limit of {MAX_VERTICES} vertices")));
+        let (mut names, is_list) = names(line);
+        let first = names.next().filter(|_| line.text.contains(char::is_alphanumeric));
+        let vertex = vertices.position(first.ok_or_else(|| line.error(NOT_AN_EDGE))?, line)?;
+        for (others, name) in names.enumerate() {
+            if is_list && name.contains(':') {
+                return Err(line.error("the line has two colons; put quotes round a name that has one"));
+            } else if !is_list && others > 0 {
+                return Err(line.error(NOT_AN_EDGE));
+            } else if edges.pairs.len() == MAX_EDGES {
+                return Err(line.error(format!("the graph has more than the limit of {MAX_EDGES} edges")));
+            }
+            edges.add(&line, vertex, vertices.position(name, line)?);
         }
     }
     if edges.pairs.is_empty() {
         return Err(record.first().error("expected a .col file, or a list of edges such as \"a b\"; found no edge"));
     }
-    let mut spellings = FxHashMap::default();
-    let twins = order
-        .iter()
-        .filter(|name| name.len() > 1)
-        .find_map(|name| Some((spellings.insert(name.to_lowercase(), name)?, name)));
-    if let Some((one, other)) = twins {
-        record.warn(record.first().error(format!("{one:?} and {other:?} are read as two vertices")));
-    }
+    vertices.oddity(&edges.pairs, columns.is_some()).into_iter().for_each(|warning| record.warn(warning));
+
     // Numbered vertices go by their numbers, and named ones as they come.
-    if order.iter().all(|name| name.parse::<u64>().is_ok()) {
-        let as_met = order.clone();
-        order.sort_by_cached_key(|name| name.parse::<u64>().ok());
-        numbers.extend(order.iter().copied().zip(0..));
-        edges.pairs.iter_mut().for_each(|(a, b)| (*a, *b) = (numbers[as_met[*a]], numbers[as_met[*b]]));
+    let mut order: Vec<&str> = vertices.names.iter().map(|&(name, _)| name).collect();
+    if order.iter().all(|name| whole_number::<u64>(name).is_some()) {
+        order.sort_by_cached_key(|name| whole_number::<u64>(name));
+        let mut ranks = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(name, rank)| ranks[vertices.positions[name]] = rank);
+        edges.pairs.iter_mut().for_each(|(a, b)| (*a, *b) = (ranks[*a], ranks[*b]));
     }
     Ok(order.into_iter().map(String::from).collect())
 }

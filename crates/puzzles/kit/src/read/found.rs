@@ -52,11 +52,13 @@ pub struct Found {
     pub(super) batch_size: usize,
     /// The buffers of a batch that is done with, since fresh ones cost a page fault every 50 puzzles.
     pub(super) spare: (Vec<u8>, Vec<u64>),
+    /// Nothing more will be read.
+    pub(super) is_done: bool,
 }
 
 impl Found {
     pub(super) fn new(batch_size: usize) -> Self {
-        Self { ready: VecDeque::new(), open: None, batch_size, spare: Default::default() }
+        Self { ready: VecDeque::new(), open: None, batch_size, spare: Default::default(), is_done: false }
     }
 
     /// Reports a puzzle that starts on `line`. Consecutive calls with the same `Arc` share one compiled model.
@@ -87,6 +89,12 @@ impl Found {
     /// Reports an unreadable puzzle. It keeps its place in the results.
     pub fn invalid(&mut self, error: ReadError) {
         self.push(Item::Invalid(error));
+    }
+
+    /// Reports why the rest of the source is not read. It may be endless.
+    pub(super) fn give_up(&mut self, error: ReadError) {
+        self.invalid(error);
+        self.is_done = true;
     }
 
     /// Reports something odd that does not stop a puzzle from being read.

@@ -5,7 +5,7 @@ use std::io;
 use super::source::{BLOCK_BYTES, Source};
 
 /// The longest line that is read. A million Sudokus fit on one line of JSON.
-pub const MAX_LINE_BYTES: usize = 128 << 20;
+const MAX_LINE_BYTES: usize = 128 << 20;
 
 pub(super) struct Lines {
     source: Source,

@@ -4,17 +4,18 @@
 //! out in batches. Most kinds need no reader of their own: they give a [`Layout`] and parse one [`Record`].
 
 mod found;
+mod layout;
 mod lines;
 mod puzzles;
 mod record;
 mod source;
 
 pub use found::{Batch, Found, Item};
-pub use lines::MAX_LINE_BYTES;
+pub use layout::Layout;
+pub(crate) use layout::Records;
 pub use puzzles::Puzzles;
-pub(crate) use record::Records;
-pub use record::{Layout, Line, MAX_RECORD_BYTES, Record};
-pub use source::Source;
+pub use record::{Line, Record, whole_number};
+pub use source::{Source, read_whole};
 
 /// Why a puzzle could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -14,13 +14,12 @@ pub struct Puzzles {
     lines: Lines,
     reader: Box<dyn Reader>,
     found: Found,
-    done: bool,
 }
 
 impl Puzzles {
     /// Reads `source` with `reader`, in batches of at most `batch_size` puzzles.
     pub fn new(source: Source, reader: Box<dyn Reader>, batch_size: usize) -> Self {
-        Self { lines: Lines::new(source), reader, found: Found::new(batch_size), done: false }
+        Self { lines: Lines::new(source), reader, found: Found::new(batch_size) }
     }
 
     /// How many bytes of text have been used.
@@ -39,7 +38,7 @@ impl Iterator for Puzzles {
 
     fn next(&mut self) -> Option<Item> {
         let mut waited = Duration::ZERO;
-        while !self.found.has_items() && !self.done {
+        while !self.found.has_items() && !self.found.is_done {
             let (lines, bytes) = self.reader.lines(self.lines.number + 1, self.lines.unread(), &mut self.found);
             if lines > 0 {
                 self.lines.skip(lines, bytes);
@@ -48,7 +47,7 @@ impl Iterator for Puzzles {
             } else if self.lines.ended() {
                 self.reader.end(&mut self.found);
                 self.found.close();
-                self.done = true;
+                self.found.is_done = true;
             } else {
                 let start = Instant::now();
                 let result = self.lines.refill();
@@ -57,8 +56,7 @@ impl Iterator for Puzzles {
                     waited += start.elapsed();
                 }
                 if let Some(error) = result.err().filter(|error| !quiet && error.kind() != ErrorKind::Interrupted) {
-                    self.found.invalid(ReadError::new(self.lines.number + 1, error.to_string()));
-                    self.done = true;
+                    self.found.give_up(ReadError::new(self.lines.number + 1, error.to_string()));
                 } else if waited >= PATIENCE {
                     if quiet {
                         self.reader.pause(&mut self.found);

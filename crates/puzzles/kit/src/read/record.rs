@@ -1,36 +1,32 @@
-//! The reader for kinds that parse one puzzle's text at a time.
+//! The text of one puzzle, as a kind's parser gets it.
 
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{Found, ReadError, Reader};
-use crate::{Options, Parse};
+use super::ReadError;
+use crate::Options;
 
-/// The most text that one puzzle may have.
-pub const MAX_RECORD_BYTES: usize = 256 << 20;
-
-/// Where one puzzle ends and the next begins. Lines that start with `#` are comments, except in a whole `File`.
-#[derive(Clone, Copy, Debug)]
-pub enum Layout {
-    /// A puzzle a line.
-    Lines,
-    /// Blank lines separate puzzles.
-    Paragraphs,
-    /// A line that passes the test, such as a game id, is a puzzle by itself. Blank lines separate the others.
-    LinesOrParagraphs(fn(&str) -> bool),
-    /// The whole input is one puzzle, blank lines and all.
-    File,
-}
+/// What a spreadsheet writes for a cell whose formula failed. A row may start with one, and is then no comment.
+const FAILED_CELLS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 /// One line of a [`Record`].
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     /// Its number in the input, from 1.
     pub number: u64,
-    /// Its text, without white space at the end.
+    /// Its text, without spaces at the end.
     pub text: &'a str,
+}
+
+/// `text` without the white space, separators and quotes that a spreadsheet puts round it.
+pub(super) fn bare(text: &str) -> &str {
+    text.trim_matches(is_padding)
+}
+
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '"')
 }
 
 impl<'a> Line<'a> {
@@ -39,30 +35,66 @@ impl<'a> Line<'a> {
         ReadError::new(self.number, cause)
     }
 
-    /// The words between white space, commas, semicolons and double quotes.
-    pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"')).filter(|word| !word.is_empty())
+    /// Whether it is a `#` comment, a Markdown fence, or the `sep=;` that tells a spreadsheet its separator.
+    pub fn is_comment(&self) -> bool {
+        match self.text.trim_start().trim_start_matches('"') {
+            text if text.starts_with('#') => !FAILED_CELLS.iter().any(|cell| text.starts_with(cell)),
+            text => text.starts_with("```") || (text.starts_with("sep=") && text.len() <= "sep=;".len()),
+        }
     }
 
-    /// `word` as a number in `range`, or an error that says what it should have been.
+    /// The words between white space, commas, semicolons and double quotes.
+    pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.text.split(is_padding).filter(|word| !word.is_empty())
+    }
+
+    /// The fields, empty ones too, if commas, semicolons or tabs make this a row of a table. Quotes keep a field whole.
+    pub fn fields(&self) -> Option<impl Iterator<Item = &'a str> + use<'a>> {
+        let inner = self.text.trim();
+        let has_commas = inner.contains([',', ';']);
+        // Tabs round one word are empty fields. Round several, they are indentation.
+        let has_tabs = inner.contains('\t') || (self.text.contains('\t') && !has_commas && !inner.contains(' '));
+        let separators: &[char] = if has_tabs { &['\t'] } else { has_commas.then_some(&[',', ';'])? };
+        let mut is_quoted = false;
+        let ends_field = move |c: char| {
+            is_quoted ^= c == '"';
+            !is_quoted && separators.contains(&c)
+        };
+        Some(self.text.split(ends_field).map(bare))
+    }
+
+    /// `word` as a whole number in `range`, or an error that says what it should have been.
     pub fn number<T>(&self, word: &str, what: &str, range: RangeInclusive<T>) -> Result<T, ReadError>
     where
         T: FromStr + PartialOrd + Display,
     {
-        word.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        whole_number(word.trim()).filter(|number| range.contains(number)).ok_or_else(|| {
             let word: String = word.trim().chars().take(40).collect();
             self.error(format!("{what} must be a whole number from {} to {}, not {word:?}", range.start(), range.end()))
         })
     }
 }
 
-/// The text of one puzzle: at least one line, the first of which is not blank.
+/// The whole number that `word` stands for, also as numerical programs write it: `3.0` or `3.000e+00`.
+///
+/// `1.000` could be a thousand and `1.2E+03` a rounded number, so those are not read.
+pub fn whole_number<T: FromStr>(word: &str) -> Option<T> {
+    let scientific = || {
+        let value: f64 = Some(word).filter(|word| word.contains("e+") || word.contains("E+"))?.parse().ok()?;
+        (value < 100.0).then(|| value.to_string().parse().ok())?
+    };
+    word.strip_suffix(".0").or(word.strip_suffix(".00")).unwrap_or(word).parse().ok().or_else(scientific)
+}
+
+/// The text of one puzzle: at least one line.
 pub struct Record<'a> {
     /// The lines, without comments.
     pub lines: Vec<Line<'a>>,
+    /// The same lines in one piece, each ended by a line feed.
+    pub text: &'a str,
     /// The kind's options.
     pub options: &'a Options,
-    warnings: RefCell<Vec<ReadError>>,
+    pub(super) warnings: RefCell<Vec<ReadError>>,
 }
 
 impl<'a> Record<'a> {
@@ -74,74 +106,5 @@ impl<'a> Record<'a> {
     /// Tells the user of something odd that does not stop the puzzle from being read.
     pub fn warn(&self, warning: ReadError) {
         self.warnings.borrow_mut().push(warning);
-    }
-}
-
-pub(crate) struct Records {
-    layout: Layout,
-    parse: Parse,
-    options: Options,
-    /// The lines of the record so far, each ended by a line feed, and their numbers.
-    text: String,
-    numbers: Vec<u64>,
-    /// The record passed the limit and has been reported; the rest of it is dropped.
-    overflowed: bool,
-}
-
-impl Records {
-    pub(crate) fn new(layout: Layout, parse: Parse, options: Options) -> Self {
-        Self { layout, parse, options, text: String::new(), numbers: Vec::new(), overflowed: false }
-    }
-
-    fn add(&mut self, number: u64, text: &str, found: &mut Found) {
-        if self.overflowed || (text.is_empty() && self.numbers.is_empty()) {
-            return;
-        }
-        self.text.push_str(text);
-        self.text.push('\n');
-        self.numbers.push(number);
-        if self.text.len() + size_of::<Line>() * self.numbers.len() > MAX_RECORD_BYTES {
-            let cause = format!("the puzzle is larger than the limit of {} MiB", MAX_RECORD_BYTES >> 20);
-            found.invalid(ReadError::new(self.numbers[0], cause));
-            (self.text, self.numbers, self.overflowed) = (String::new(), Vec::new(), true);
-        }
-    }
-}
-
-impl Reader for Records {
-    fn line(&mut self, number: u64, text: &[u8], found: &mut Found) {
-        let text = String::from_utf8_lossy(text);
-        let text = text.trim_end();
-        let stands_alone = match self.layout {
-            Layout::File => return self.add(number, text, found),
-            _ if text.trim_start().starts_with('#') => return,
-            // A spreadsheet writes an empty row as bare separators.
-            _ if text.chars().all(|c| c.is_whitespace() || c == ',' || c == ';') => return self.end(found),
-            Layout::Lines => true,
-            Layout::Paragraphs => false,
-            Layout::LinesOrParagraphs(stands_alone) => stands_alone(text.trim_start()),
-        };
-        if stands_alone {
-            self.end(found);
-            self.add(number, text.trim_start(), found);
-            self.end(found);
-        } else {
-            self.add(number, text, found);
-        }
-    }
-
-    fn end(&mut self, found: &mut Found) {
-        self.overflowed = false;
-        let Some(&first) = self.numbers.first() else { return };
-        let lines = self.numbers.iter().zip(self.text.lines()).map(|(&number, text)| Line { number, text }).collect();
-        let record = Record { lines, options: &self.options, warnings: RefCell::default() };
-        let result = (self.parse)(&record);
-        record.warnings.take().into_iter().for_each(|warning| found.warn(warning));
-        match result {
-            Ok(instance) => found.single(first, instance),
-            Err(error) => found.invalid(error),
-        }
-        self.text.clear();
-        self.numbers.clear();
     }
 }

@@ -13,11 +13,15 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(super) const BLOCK_BYTES: usize = 64 << 10;
 /// How long a stream may keep a reader waiting before that reader gets control back.
 const WAIT: Duration = Duration::from_millis(10);
+/// Archives, pictures and UTF-16 have a zero byte this early.
+const HEAD_BYTES: usize = 16;
 
 /// Text to read puzzles from: UTF-8, or UTF-16 with a byte-order mark.
 pub struct Source {
     bytes: Box<dyn Read + Send>,
     pub(super) is_stream: bool,
+    /// How much of the head has yet to be read.
+    head_left: usize,
 }
 
 impl Source {
@@ -38,7 +42,7 @@ impl Source {
 
     fn at_hand(bytes: impl Read + Send + 'static) -> Self {
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Self { bytes: Box::new(decoded), is_stream: false }
+        Self { bytes: Box::new(decoded), is_stream: false, head_left: HEAD_BYTES }
     }
 
     /// A pipe or terminal, which may go quiet for any length of time. A thread waits on it, so that no one else must.
@@ -65,13 +69,45 @@ impl Source {
                 }
             }
         });
-        Self { bytes: Box::new(Stream { blocks, block: Cursor::default() }), is_stream: true }
+        Self { bytes: Box::new(Stream { blocks, block: Cursor::default() }), is_stream: true, head_left: HEAD_BYTES }
     }
 
     /// As [`Read::read`], with [`ErrorKind::TimedOut`] when a stream has nothing yet.
     pub(super) fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.bytes.read(buffer)
+        let length = self.bytes.read(buffer)?;
+        let head = length.min(self.head_left);
+        self.head_left -= head;
+        refuse_binary(&buffer[..head])?;
+        Ok(length)
     }
+}
+
+/// One message serves a user better than an error for each line of a workbook.
+fn refuse_binary(decoded_head: &[u8]) -> io::Result<()> {
+    if decoded_head.contains(&0) {
+        return Err(io::Error::other("this is not text in UTF-8; save it as that, and a spreadsheet as CSV"));
+    }
+    Ok(())
+}
+
+/// All of a text file, or of standard input for `-`, not yet decoded. One of over `most_mib` MiB is refused.
+pub fn read_whole(path: &Path, most_mib: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("the input is larger than the limit of {most_mib} MiB"));
+    let (mut bytes, most) = (Vec::new(), most_mib << 20);
+    let mut source: Box<dyn Read> = if path == "-" {
+        Box::new(io::stdin().lock())
+    } else {
+        let file = File::open(path)?;
+        bytes.try_reserve(
+            Some(file.metadata()?.len()).filter(|&length| length <= most).ok_or_else(too_large)? as usize
+        )?;
+        Box::new(file)
+    };
+    let head = source.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut bytes)?;
+    refuse_binary(encoding_rs::UTF_8.decode(&bytes).0.as_bytes())?;
+    source.by_ref().take(most.saturating_sub(head as u64)).read_to_end(&mut bytes)?;
+    let is_cut = bytes.len() as u64 >= most && source.read(&mut [0])? > 0;
+    if is_cut { Err(too_large()) } else { Ok(bytes) }
 }
 
 struct Stream {

@@ -6,7 +6,7 @@ mod read;
 use std::sync::Arc;
 
 use csp_core::Position;
-use csp_formats::{Format, has_prose, write_walls};
+use csp_formats::write_walls;
 use csp_kit::generate::Rng;
 use csp_kit::prelude::*;
 
@@ -15,13 +15,11 @@ use crate::cages::{self, Cage};
 use crate::square::{SIZE, latin_square, write_optional_givens};
 
 /// The kind `kenken`.
-pub const KIND: Kind = Kind::with_reader("kenken", "a Latin square with arithmetic cages", |options| {
-    Format { parse: read::parse, is_title: has_prose, ending: cages::ENDING }.reader(options)
-})
-.settings(&[SIZE])
-.generated_from(|options| {
-    Ok(Arc::new(KenKen { size: options.number("size", crate::square::SIZES)?.unwrap_or(6), cages: Vec::new() }))
-});
+pub const KIND: Kind = Kind::new("kenken", "a Latin square with arithmetic cages", cages::LAYOUT, read::parse)
+    .settings(&[SIZE])
+    .generated_from(|options| {
+        Ok(Arc::new(KenKen { size: options.number("size", crate::square::SIZES)?.unwrap_or(6), cages: Vec::new() }))
+    });
 
 /// A cage is a table of its fillings if they can be listed in this many steps: about a millisecond.
 const MAX_STEPS: usize = 100_000;

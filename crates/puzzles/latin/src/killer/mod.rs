@@ -7,7 +7,7 @@ mod rules;
 use std::sync::Arc;
 
 use csp_core::Position;
-use csp_formats::{Digits, Format, has_prose, write_cells, write_walls};
+use csp_formats::{Digits, write_cells, write_walls};
 use csp_kit::generate::Rng;
 use csp_kit::prelude::*;
 use csp_sudoku::{MAX_SIZE, MIN_SIZE, Sudoku};
@@ -16,19 +16,17 @@ use crate::cages::{self, Cage};
 use crate::square::{SIZE, write_givens};
 
 /// The kind `killer`.
-pub const KIND: Kind = Kind::with_reader("killer", "Sudoku with cages that add up to a total", |options| {
-    Format { parse: read::parse, is_title: has_prose, ending: cages::ENDING }.reader(options)
-})
-.settings(&[SIZE, Setting::flag("diagonal", "Each long diagonal also holds every number")])
-.generated_from(|options| {
-    let sudoku = Sudoku::new(options.number("size", MIN_SIZE..=MAX_SIZE)?.unwrap_or(9));
-    let sudoku = sudoku.map_err(|error| OptionError::new("size", error.to_string()))?;
-    let has_diagonals = options.flag("diagonal");
-    Ok(Arc::new(Generated {
-        killer: Killer { sudoku: sudoku.diagonals(has_diagonals), cages: Vec::new() },
-        has_diagonals,
-    }))
-});
+pub const KIND: Kind = Kind::new("killer", "Sudoku with cages that add up to a total", cages::LAYOUT, read::parse)
+    .settings(&[SIZE, Setting::flag("diagonal", "Each long diagonal also holds every number")])
+    .generated_from(|options| {
+        let sudoku = Sudoku::new(options.number("size", MIN_SIZE..=MAX_SIZE)?.unwrap_or(9));
+        let sudoku = sudoku.map_err(|error| OptionError::new("size", error.to_string()))?;
+        let has_diagonals = options.flag("diagonal");
+        Ok(Arc::new(Generated {
+            killer: Killer { sudoku: sudoku.diagonals(has_diagonals), cages: Vec::new() },
+            has_diagonals,
+        }))
+    });
 
 /// A killer Sudoku. Its cells run row by row, and a given is the number itself.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,13 +2,11 @@
 
 mod read;
 
-use csp_formats::{Ending, Format};
 use csp_kit::prelude::*;
 
 /// The kind `nonogram`.
-pub const KIND: Kind = Kind::with_reader("nonogram", "a picture from the runs in each row and column", |options| {
-    Format { parse: read::parse, is_title: read::is_metadata, ending: Ending::Input }.reader(options)
-});
+pub const KIND: Kind =
+    Kind::new("nonogram", "a picture from the runs in each row and column", read::LAYOUT, read::parse);
 
 /// The most rows or columns.
 pub const MAX_SIDE: usize = 1000;

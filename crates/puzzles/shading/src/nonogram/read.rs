@@ -1,9 +1,11 @@
 //! Reads `.non` files, which are also the typed form, and Pattern's game ids.
 
-use csp_formats::{GameId, starts_with_word};
+use csp_formats::{GameId, is_id_or_link, starts_with_word};
 use csp_kit::prelude::*;
 
 use super::{MAX_SIDE, Nonogram};
+
+pub(super) const LAYOUT: Layout = Layout::FILE.or_line(is_id_or_link).titles(is_metadata);
 
 /// The heading of each list of clues, and the key that gives its length.
 const SECTIONS: [(&str, &str); 2] = [("rows", "height"), ("columns", "width")];
@@ -20,7 +22,7 @@ fn key(text: &str) -> Option<(String, &str)> {
     (!word.is_empty()).then(|| (word, rest.trim_matches(|c: char| c.is_whitespace() || ":=,;\"".contains(c))))
 }
 
-pub(super) fn is_metadata(text: &str) -> bool {
+fn is_metadata(text: &str) -> bool {
     let is_ours = |(key, _): (String, _)| SECTIONS.iter().any(|&(heading, size)| key == heading || key == size);
     starts_with_word(text) && !key(text).is_some_and(is_ours)
 }

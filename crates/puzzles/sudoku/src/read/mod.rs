@@ -1,7 +1,7 @@
 //! One tolerant reader for Sudokus as people keep them.
 //!
-//! Game ids aside, it knows no file format. A line holds a whole grid, or a row of one, or neither; what is not a cell is decoration.
-//! Anything that looks like cells ends up in a puzzle or in an error, never nowhere.
+//! Game ids aside, it knows no file format. A line holds a whole grid, or a row of one, or neither; what is not a cell
+//! is decoration. Anything that looks like cells ends up in a puzzle or in an error, never nowhere.
 
 mod cells;
 mod game_id;
@@ -19,8 +19,8 @@ use self::rows::{Row, Rows};
 use crate::variant::Variant;
 use crate::{MAX_SIZE, MIN_SIZE};
 
-/// More text than any one bracketed row or grid has, however it is indented.
-const MAX_BRACKETED_BYTES: usize = 64 << 10;
+/// More text than any one row or grid has, however it is indented.
+const MAX_GRID_BYTES: usize = 64 << 10;
 
 pub(crate) struct SudokuReader {
     grids: Grids,
@@ -57,8 +57,14 @@ impl SudokuReader {
     #[cold]
     fn any_line(&mut self, number: u64, text: &str, found: &mut Found) {
         self.list.pattern = None;
-        if ["#", "//", "%"].iter().any(|mark| text.trim_start().starts_with(mark)) {
+        if (Line { number, text }).is_comment() || ["//", "%"].iter().any(|mark| text.trim_start().starts_with(mark)) {
             return;
+        }
+        let is_too_long = |part: &str| part.len() > MAX_GRID_BYTES;
+        if is_too_long(text)
+            && (!is_markup(text) && !text.contains('[') || cells::words(text).any(|it| is_too_long(it.1)))
+        {
+            return self.too_long(number, found);
         }
         if let Some(id) = game_id::find(Line { number, text: text.trim() }) {
             self.rows.end_grid(&mut self.grids, found);
@@ -110,6 +116,14 @@ impl SudokuReader {
         }
     }
 
+    fn too_long(&mut self, number: u64, found: &mut Found) {
+        self.rows.end_grid(&mut self.grids, found);
+        found.invalid(ReadError::new(
+            number,
+            format!("this is past the limit of {} KiB for a grid", MAX_GRID_BYTES >> 10),
+        ));
+    }
+
     /// Reads nested lists, as in JSON or a program: each innermost pair of brackets counts as a line.
     fn brackets(&mut self, number: u64, text: &str, found: &mut Found) {
         for piece in text.split_inclusive(['[', ']']) {
@@ -124,7 +138,7 @@ impl SudokuReader {
                 held.push_str(content);
                 held.push(' ');
             }
-            let closes = |held: &mut (u64, String)| piece.ends_with(']') || held.1.len() > MAX_BRACKETED_BYTES;
+            let closes = |held: &mut (u64, String)| piece.ends_with(']') || held.1.len() > MAX_GRID_BYTES;
             if let Some((first, held)) = self.bracket.take_if(closes).filter(|_| !self.in_solution) {
                 self.loose_cells(first, &held, found);
             }
@@ -133,6 +147,9 @@ impl SudokuReader {
 
     /// A line with its cells in several words, or too few for a grid.
     fn loose_cells(&mut self, number: u64, text: &str, found: &mut Found) {
+        if text.len() > MAX_GRID_BYTES {
+            return self.too_long(number, found);
+        }
         let row = Row { line: number, cells: cells::of_line(text) };
         let has_text = text.contains(char::is_alphanumeric);
         let is_heading = row.cells.len() <= 9 && row.cells.iter().all(|cell| matches!(cell, cells::Cell::Letter(_)));

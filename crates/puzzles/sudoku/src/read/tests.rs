@@ -224,3 +224,17 @@ fn game_ids_bring_their_own_shape() {
     assert_eq!(read("2x2k:p,a,b"), ["line 1: this id has cages; its kind is killer"]);
     assert_eq!(read(format!("9x9:{A}")), [A]);
 }
+
+#[test]
+fn a_line_far_too_long_costs_only_itself() {
+    for piece in ["1", "1 ", "1,", "<a>"] {
+        let results = read(format!("{A}\n{}\n{B}", piece.repeat(70_000)));
+        assert_eq!(results, [A, "line 2: this is past the limit of 64 KiB for a grid", B]);
+    }
+}
+
+#[test]
+fn a_failed_formula_is_no_comment() {
+    let text = rows(A, ",").join("\n").replacen('4', "#DIV/0!", 1);
+    assert_eq!(read(text), ["line 1: r1c1 is text, which is neither a blank nor a number from 1 to 9"]);
+}
