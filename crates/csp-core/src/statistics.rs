@@ -1,6 +1,7 @@
 //! Counts of the work that searches did.
 
 use std::fmt;
+use std::iter::Sum;
 use std::ops::AddAssign;
 
 /// A way of searching.
@@ -75,6 +76,14 @@ impl AddAssign for Statistics {
         self.propagations += other.propagations;
         self.peak_depth = self.peak_depth.max(other.peak_depth);
         self.methods |= other.methods;
+    }
+}
+
+impl Sum for Statistics {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut total = Self::default();
+        parts.for_each(|part| total += part);
+        total
     }
 }
 

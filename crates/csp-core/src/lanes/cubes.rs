@@ -132,7 +132,8 @@ pub fn branching_order(problem: &Problem) -> Vec<usize> {
 /// The cubes that are still to do, cut to size as they are handed out.
 pub struct Cubes {
     pub problem: Arc<Problem>,
-    pending: Vec<Cube>,
+    /// Oldest first, which is about largest first.
+    pub pending: Vec<Cube>,
     order: Vec<usize>,
     /// The most open literals in a cube that is handed out.
     reach: f32,
@@ -144,6 +145,12 @@ impl Cubes {
     pub fn new(problem: Arc<Problem>, roots: Vec<Cube>) -> Self {
         let order = branching_order(&problem);
         Self { problem, pending: roots, order, reach: FIRST_REACH, effort: Effort::default() }
+    }
+
+    /// No cubes, with the size that these have come to.
+    pub fn fork(&self) -> Self {
+        let (problem, order) = (self.problem.clone(), self.order.clone());
+        Self { problem, pending: Vec::new(), order, reach: self.reach, effort: Effort::default() }
     }
 
     /// Starts with cubes that are large enough for a whole puzzle. Small ones pay only in a long search.

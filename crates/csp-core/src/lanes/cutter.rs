@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::compile::Encoding;
-use super::cubes::{Cube, branching_order};
+use super::cubes::{Cube, Cubes, branching_order};
 use super::kernel::InstructionSet;
 use super::problem::Literal;
 use super::symmetry;
@@ -100,7 +100,7 @@ impl<'m> Cutter<'m> {
             let holds = move |&literal: &Literal| atom.holds_for(self.encoding.meaning(literal).1);
             self.encoding.literals_of(atom.var()).filter(holds)
         });
-        let (roots, orbits) = (vec![self.cube(conditions)?], vec![literals.collect()]);
-        Some(Walk::from_roots(self.encoding.problem.clone(), roots, orbits, InstructionSet::preferred()))
+        let cubes = Cubes::new(self.encoding.problem.clone(), vec![self.cube(conditions)?]);
+        Some(Walk::through(cubes, [literals.collect()].into(), InstructionSet::preferred()))
     }
 }

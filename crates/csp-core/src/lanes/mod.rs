@@ -24,7 +24,8 @@ mod walk;
 
 pub use self::batch::{Batcher, Quota, Tally};
 pub use self::compile::{Encoding, may_suit};
+pub use self::cubes::Cube;
 pub use self::cutter::Cutter;
 pub use self::kernel::{InstructionSet, LANES, MAX_PLANES as MAX_LITERALS};
 pub use self::search::Effort;
-pub use self::walk::{Walk, Walker};
+pub use self::walk::Walk;

@@ -116,10 +116,9 @@ fn by_trail(model: &Model, assumptions: &[Atom], limit: usize) -> Vec<Values> {
 /// Lists the solutions, and checks that every instruction set gives them in the same order for the same effort.
 fn by_lanes(model: &Model, encoding: &Encoding) -> Vec<Values> {
     let list = |set| {
-        let (walk, mut all) = (Walk::new(encoding.problem.clone(), &[], set), Vec::new());
-        let mut walker = walk.walker();
-        while walker.list(&walk, |literals| all.push(encoding.solution(model, literals).by_index().to_vec())) {}
-        (all, walk.effort())
+        let (mut walk, mut all) = (Walk::new(encoding.problem.clone(), &[], set), Vec::new());
+        while walk.list(|literals| all.push(encoding.solution(model, literals).by_index().to_vec())) {}
+        (all, walk.take_effort())
     };
     let mut runs: Vec<_> = InstructionSet::available().map(list).collect();
     assert!(runs.iter().all(|run| *run == runs[0]));
@@ -130,11 +129,14 @@ fn by_lanes(model: &Model, encoding: &Encoding) -> Vec<Values> {
 /// Counts with the model's symmetries. Returns the nodes too.
 fn count(model: &Model, assumptions: &[Atom], set: InstructionSet) -> (u128, u64) {
     let encoding = Encoding::new(model, assumptions, &[]).unwrap();
-    let walk = Walk::new(encoding.problem.clone(), &encoding.symmetries(model), set);
-    // Two walkers by turns, as threads would be.
-    let (mut first, mut second) = (walk.walker(), walk.walker());
-    while first.count(&walk, 3) | second.count(&walk, 2) {}
-    (walk.total(), walk.effort().nodes)
+    let mut first = Walk::new(encoding.problem.clone(), &encoding.symmetries(model), set);
+    // Two walks by turns, as threads would be.
+    let (mut second, mut sum) = (first.fork(), crate::Subtotal::default());
+    while first.count(3) | second.count(2) {
+        first.give_away().into_iter().for_each(|cube| second.take_over(cube));
+    }
+    first.tallies().chain(second.tallies()).for_each(|(orbit, hits, found)| sum.weigh(orbit, hits, found));
+    (sum.total().unwrap(), first.take_effort().nodes + second.take_effort().nodes)
 }
 
 /// Checks each instance's tally and answer against the trail engine, and the instruction sets against each other.
@@ -281,9 +283,9 @@ fn symmetric_counts_are_exact() {
 #[test]
 fn symmetry_saves_most_of_the_search() {
     let (model, _) = queens(11);
-    let walk = Walk::new(Encoding::new(&model, &[], &[]).unwrap().problem, &[], InstructionSet::preferred());
-    assert!(!walk.walker().count(&walk, usize::MAX));
-    assert!(5 * count(&model, &[], InstructionSet::preferred()).1 < walk.effort().nodes);
+    let mut walk = Walk::new(Encoding::new(&model, &[], &[]).unwrap().problem, &[], InstructionSet::preferred());
+    assert!(!walk.count(usize::MAX));
+    assert!(5 * count(&model, &[], InstructionSet::preferred()).1 < walk.take_effort().nodes);
 }
 
 #[test]

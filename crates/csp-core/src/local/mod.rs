@@ -69,16 +69,18 @@ impl<'s> LocalSearch<'s> {
         Self { patience: if is_limited { u64::MAX } else { patience }, ..search }
     }
 
-    /// A short try for the default strategy, if the model looks as if solutions were plentiful: many variables that
-    /// each have many values, must mostly just differ, and lie in at most one permutation.
-    pub fn if_suited(brief: &'s Brief<'s>, statistics: &'s mut Statistics, alarm: Alarm) -> Option<Self> {
-        if !(brief.strategy.is_automatic() && brief.observer.is_none() && is_loose(brief.model)) {
-            return None;
-        }
+    /// Whether a model looks as if solutions were plentiful: many variables that each have many values, and must
+    /// mostly just differ.
+    pub fn may_suit(brief: &Brief) -> bool {
+        brief.strategy.is_automatic() && brief.observer.is_none() && is_loose(brief.model)
+    }
+
+    /// A short try for the default strategy. It gives up at once if a variable lies in several permutations.
+    pub fn on_trial(brief: &'s Brief<'s>, statistics: &'s mut Statistics, alarm: Alarm) -> Self {
         let search = Self::new(brief, statistics, alarm, None);
         // A few milliseconds, and some ten times what the start takes.
-        let patience = 1_000_000 + 30 * search.state.size();
-        (!search.state.has_tight_clashes()).then_some(Self { patience, ..search })
+        let patience = if search.state.has_tight_clashes() { 0 } else { 1_000_000 + 30 * search.state.size() };
+        Self { patience, ..search }
     }
 
     fn new(brief: &'s Brief<'s>, statistics: &'s mut Statistics, alarm: Alarm, cost: Option<IntVar>) -> Self {
@@ -104,34 +106,49 @@ impl<'s> LocalSearch<'s> {
         }
     }
 
-    /// Finds one solution.
-    pub fn first(mut self) -> Result<Solution, Limit> {
-        self.find(|_| true)?;
-        Ok(self.brief.model.solution(self.state.values))
+    /// Moves on to a solution whose answer differs from all before it.
+    pub fn advance(&mut self) -> Result<(), Limit> {
+        if self.solutions > 0 {
+            self.given.insert(self.hash_of_answer());
+        }
+        self.find(|search| search.given.is_empty() || !search.given.contains(&search.hash_of_answer()))
     }
 
-    /// Finds a solution whose answer differs from all before it.
-    pub fn next(&mut self) -> Result<Solution, Limit> {
-        self.find(|search| {
-            let mut hasher = FxHasher::default();
-            search.brief.model.answer_variables().for_each(|x| search.state.values[x.index()].hash(&mut hasher));
-            search.given.insert(hasher.finish())
-        })?;
-        Ok(self.brief.model.solution(self.state.values.clone()))
+    fn hash_of_answer(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        self.brief.model.answer_variables().for_each(|x| self.state.values[x.index()].hash(&mut hasher));
+        hasher.finish()
+    }
+
+    /// The solution that the search has stopped at.
+    pub fn solution(&self) -> Solution {
+        self.brief.model.solution(self.state.values.clone())
+    }
+
+    /// The same without a copy.
+    pub fn into_solution(self) -> Solution {
+        self.brief.model.solution(self.state.values)
+    }
+
+    /// Ends the search, and gives back what it was made with.
+    pub fn give_up(self) -> (&'s Brief<'s>, &'s mut Statistics, Alarm) {
+        (self.brief, self.statistics, self.alarm)
     }
 
     /// Finds a solution that costs less than all before it. `cost` is the one that the search was made with.
     pub fn improve(&mut self, cost: IntVar) -> Result<Solution, Limit> {
         self.find(|_| true)?;
-        let solution = self.brief.model.solution(self.state.values.clone());
+        let solution = self.solution();
         self.state.cap_cost(solution.value(cost) - 1 - cost.offset());
         Ok(solution)
     }
 
     /// Moves on to a solution that `is_wanted`.
-    fn find(&mut self, mut is_wanted: impl FnMut(&mut Self) -> bool) -> Result<(), Limit> {
+    fn find(&mut self, is_wanted: impl Fn(&Self) -> bool) -> Result<(), Limit> {
         if self.brief.limits.solutions == Some(self.solutions) {
             return Err(Limit::Solutions);
+        } else if self.patience == 0 {
+            return Err(Limit::Stalled);
         }
         self.statistics.note(Method::Local);
         (self.poll_at, self.give_up_at) = (0, self.state.work.saturating_add(self.patience));

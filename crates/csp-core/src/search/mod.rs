@@ -8,6 +8,7 @@ mod path;
 mod pilot;
 mod restart;
 mod strategy;
+mod territory;
 mod turns;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -21,6 +22,7 @@ use self::pilot::Pilot;
 pub use self::restart::Restart;
 use self::restart::Restarts;
 pub use self::strategy::{Phase, Propagation, Strategy};
+pub(crate) use self::territory::Territory;
 use crate::engine::{ASSUMPTION_LEVEL, Engine, Halt, Lesson};
 use crate::heuristics::{ConstraintGraph, Observer, SearchEvent, Shared, State};
 use crate::limits::{Alarm, Limit, Limits};
@@ -37,6 +39,14 @@ pub(crate) struct Brief<'m> {
     pub seed: u64,
     pub observer: Option<Arc<Mutex<dyn Observer>>>,
     pub graph: Arc<OnceLock<ConstraintGraph>>,
+}
+
+impl<'m> Brief<'m> {
+    /// Nothing named, assumed or limited.
+    pub fn new(model: &'m Model) -> Self {
+        let (strategy, limits, assumptions, graph) = Default::default();
+        Self { model, strategy, limits, assumptions, seed: 0, observer: None, graph }
+    }
 }
 
 /// Why [`Search::next`] returned.
@@ -69,6 +79,7 @@ pub(crate) struct Search<'s> {
     bound: i64,
     best_cost: i64,
     seat: Option<Seat>,
+    territory: Option<Box<Territory>>,
     /// The assumptions that the end of the search rests on, if learning found them.
     core: Option<Vec<Atom>>,
     solutions: u64,
@@ -103,6 +114,7 @@ impl<'s> Search<'s> {
             bound: i64::MIN,
             best_cost: i64::MAX,
             seat: None,
+            territory: None,
             core: None,
             solutions: 0,
             failures_since_solution: 0,
@@ -154,7 +166,7 @@ impl<'s> Search<'s> {
         self.next_or_pause().expect("no pause is set")
     }
 
-    /// Like [`next`](Self::next), but `None` if it comes to a pause first.
+    /// Like [`next`](Self::next), but `None` if it comes first to a pause, or to another thread's solution.
     pub fn next_or_pause(&mut self) -> Option<Stop> {
         let outcome = match self.pending {
             Some(Stop::Solution) | None if self.brief.limits.solutions == Some(self.solutions) => {
@@ -165,7 +177,7 @@ impl<'s> Search<'s> {
             None => Ok(()),
         };
         self.pending = outcome.err().or_else(|| self.run());
-        self.pending
+        self.pending.filter(|&stop| stop != Stop::Solution || self.claim_solution())
     }
 
     fn run(&mut self) -> Option<Stop> {

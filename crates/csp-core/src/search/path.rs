@@ -118,6 +118,18 @@ impl Path {
         self.floor = 0;
     }
 
+    /// Counts the first open branch as dealt with, and returns the atoms that lead into it. A branch on a helper
+    /// variable stays, since both its sides may hold the same answer.
+    pub fn give_away(&mut self, model: &Model) -> Option<Vec<Atom>> {
+        // Limited discrepancy search comes back to the steps above the floor.
+        let end = if self.discrepancies.is_some() { self.floor } else { self.steps.len() };
+        let depth = self.steps[..end].iter().position(|step| !step.is_flipped)?;
+        let step = Some(&mut self.steps[depth]).filter(|step| model.is_answer(step.atom.var()))?;
+        (step.is_flipped, step.part) = (true, !step.part);
+        self.floor = self.floor.max(depth + 1);
+        Some(self.steps[..depth].iter().map(|step| step.atom).chain([!self.steps[depth].atom]).collect())
+    }
+
     /// Moves on from the finished node at `depth`. Returns the depth to go on from, or `None` at the end of the tree.
     #[inline]
     pub fn flip(&mut self, depth: usize) -> Option<usize> {

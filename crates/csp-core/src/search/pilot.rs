@@ -18,7 +18,7 @@ use crate::statistics::Method;
 /// it gets longer once more than a few solutions have come.
 const FAILURES_BEFORE_LEARNING: u64 = 100;
 const FAILURES_BETWEEN_SOLUTIONS: u64 = 5000;
-const FEW_SOLUTIONS: u64 = 3;
+pub(super) const FEW_SOLUTIONS: u64 = 3;
 /// Learning stops again after this many solutions in a row that each took fewer failures than the first figure.
 const EASY_SOLUTIONS_BEFORE_PLAIN: u32 = 16;
 

@@ -13,8 +13,9 @@ impl<'s> Search<'s> {
         self.pause_at = self.clock().saturating_add(steps);
     }
 
+    /// The work so far, in steps.
     #[inline]
-    pub(super) fn clock(&self) -> u64 {
+    pub fn clock(&self) -> u64 {
         self.engine.steps() + self.statistics.nodes + STEPS_PER_NOGOOD * self.statistics.nogoods
     }
 

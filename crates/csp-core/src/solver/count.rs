@@ -1,123 +1,124 @@
-//! Counting, and how a count on the trail engine is shared between threads.
+//! Counting. Where the lanes apply they [race](super::race) the trail engine, and each engine keeps a count of its own.
 
-use std::collections::BinaryHeap;
-use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::time::Duration;
 
-use super::race::{self, count_on_trail};
-use super::{Count, Solver};
-use crate::limits::{Alarm, CancelToken, Limit};
-use crate::model::{Atom, ModelError};
+use super::race::{self, Contender, End, FIRST_TURN, ROUNDS_PER_POLL, SHORTEST_TURN, WORK_PER_STEP};
+use super::stealing::{self, collect};
+use super::threads::{Pool, STEPS_ALONE, together};
+use super::{Count, Solver, Subtotal};
+use crate::lanes::{Cube, Walk};
+use crate::limits::Limit;
+use crate::model::ModelError;
+use crate::search::{Search, Territory};
 
-/// More threads than any machine has cores, and few enough for any system to start.
-const MAX_THREADS: usize = 1024;
+/// How long the lead waits for a cube before it gives the trail engine a turn.
+const WAIT_FOR_CUBE: Duration = Duration::from_millis(2);
 
-/// When a count starts over on several threads: after so much [work](crate::lanes::Effort::work), if it has so many
-/// solutions. One with few is mostly a proof that there are no more, which learning does best in one piece.
-const SPLIT_POINTS: [(u64, u128); 2] = [(10_000_000, 16), (1_000_000_000, 0)];
+impl Solver<'_> {
+    /// Counts the answers.
+    pub fn count(&mut self) -> Result<Count, ModelError> {
+        let (alarm, threads, solutions_before) = (self.start()?, self.usable_threads(), self.statistics.solutions);
+        let (found, end) = count(self.search(alarm), threads);
+        // Some solutions were met twice, and others only through symmetry.
+        self.statistics.solutions = solutions_before.saturating_add(found.try_into().unwrap_or(u64::MAX));
+        Ok(end.limit().map_or(Count::Exact(found), |limit| Count::AtLeast(found, limit)))
+    }
+}
 
-/// Cubes differ widely in size, so a thread needs many to finish when the others do.
-const CUBES_PER_THREAD: usize = 64;
+fn count(mut trail: Search, threads: usize) -> (u128, End) {
+    let mut found = 0;
+    if threads > 1 {
+        trail.keep_to(Territory::WHOLE);
+    }
+    if race::may_use_lanes(trail.brief()) {
+        if let Some(end) = collect(&mut trail, &mut found, FIRST_TURN / WORK_PER_STEP) {
+            return (found, end);
+        } else if let Some(lanes) = Contender::new(trail.brief(), true) {
+            return CountingRace { trail, found_on_trail: found, lanes, has_cubes: true }.run(threads);
+        }
+    }
+    if let Some(end) = collect(&mut trail, &mut found, if threads > 1 { STEPS_ALONE } else { u64::MAX }) {
+        return (found, end);
+    }
+    let (end, shares) = stealing::finish_on_trail(&mut trail, threads, 0);
+    (found + shares.into_iter().sum::<u128>(), end)
+}
 
-/// The work between two looks at whether another thread has panicked.
-const WORK_PER_POLL: u64 = 10_000_000;
+/// The lead thread of a count in the lanes. It gives the trail engine a turn whenever the lanes find nothing in theirs.
+struct CountingRace<'s> {
+    trail: Search<'s>,
+    found_on_trail: u128,
+    lanes: Contender,
+    /// Whether its walk holds a share of the pool.
+    has_cubes: bool,
+}
 
-/// Tells the other threads to stop if its own panics.
-struct PanicGuard<'a>(&'a CancelToken);
+impl CountingRace<'_> {
+    fn run(mut self, threads: usize) -> (u128, End) {
+        let (pool, alarm) = (&Pool::new(threads), &self.trail.alarm().clone());
+        // Threads join only once the job has outlasted a turn.
+        let first_end = self.take_turn(pool);
+        let forks: Vec<Walk> = (1..threads).filter(|_| !pool.is_closed()).map(|_| self.lanes.walk.fork()).collect();
+        let helpers = forks.into_iter().map(|mut walk| {
+            move || (stealing::serve_in_lanes(&mut walk, pool, alarm, |walk| Some(walk.count(ROUNDS_PER_POLL))), walk)
+        });
+        let lead = || {
+            let mut end = first_end;
+            while !pool.is_closed() {
+                end = self.take_turn(pool);
+            }
+            end
+        };
+        let (end, helped) = together(|| pool.close(), lead, helpers);
+        *self.trail.statistics_mut() += helped.iter().map(|(work, _)| *work).sum();
+        let total = total_of(helped.iter().map(|(_, walk)| walk).chain([&self.lanes.walk]));
+        match (end, self.trail.brief().limits.solutions) {
+            (Some(End::Exhausted), _) => (self.found_on_trail, End::Exhausted),
+            (_, Some(enough)) if total >= enough.into() => (enough.into(), End::Limit(Limit::Solutions)),
+            _ if pool.is_done() => (total, End::Exhausted),
+            _ => (total.max(self.found_on_trail), end.unwrap_or_else(|| End::cut_short(alarm))),
+        }
+    }
 
-impl Drop for PanicGuard<'_> {
-    fn drop(&mut self) {
-        if thread::panicking() {
-            self.0.cancel();
+    /// Closes the pool if the count is over. Returns the end of the trail engine's search, if it has come to that.
+    fn take_turn(&mut self, pool: &Pool<Cube>) -> Option<End> {
+        let met = |walk: &Walk| walk.tallies().map(|(_, _, found)| found).sum::<u64>();
+        let before = met(&self.lanes.walk);
+        self.run_lanes(pool);
+        if pool.is_closed() || met(&self.lanes.walk) > before {
+            return None;
+        }
+        let work = if self.has_cubes { self.lanes.turn() } else { SHORTEST_TURN };
+        collect(&mut self.trail, &mut self.found_on_trail, work / WORK_PER_STEP).inspect(|_| pool.close())
+    }
+
+    fn run_lanes(&mut self, pool: &Pool<Cube>) {
+        let (lanes, limits) = (&mut self.lanes, &self.trail.brief().limits);
+        let rounds = if limits.nodes.is_some() { 1 } else { ROUNDS_PER_POLL };
+        lanes.begin_turn();
+        while lanes.may_go_on(&self.trail) && !pool.is_closed() {
+            if !self.has_cubes {
+                let Some(cube) = pool.take(WAIT_FOR_CUBE) else { return };
+                lanes.walk.take_over(cube);
+            }
+            self.has_cubes = lanes.walk.count(rounds);
+            lanes.account(&mut self.trail);
+            if self.has_cubes {
+                pool.offer(|| lanes.walk.give_away())
+            } else {
+                pool.finish()
+            };
+            let has_enough = limits.solutions.is_some_and(|enough| total_of([&lanes.walk]) >= enough.into());
+            if has_enough || self.trail.alarm().check().is_err() {
+                pool.close();
+            }
         }
     }
 }
 
-impl Solver<'_> {
-    /// Counts the answers. Under the default strategy, a long count uses all of its [`threads`](Self::threads).
-    pub fn count(&mut self) -> Result<Count, ModelError> {
-        let (alarm, solutions_before) = (self.start()?, self.statistics.solutions);
-        let threads = self.threads.min(MAX_THREADS);
-        let count = self.count_whole(alarm.clone(), threads).map_or_else(|| self.count_split(&alarm, threads), Ok)?;
-        // Some solutions were met twice, and others only through symmetry.
-        let (Count::Exact(solutions) | Count::AtLeast(solutions, _)) = count;
-        self.statistics.solutions = solutions_before.saturating_add(solutions.try_into().unwrap_or(u64::MAX));
-        Ok(count)
-    }
-
-    /// `None` if the count is better split between trail engines.
-    fn count_whole(&mut self, alarm: Alarm, threads: usize) -> Option<Count> {
-        let (brief, limits) = (&self.brief, &self.brief.limits);
-        let is_free = brief.strategy.is_automatic() && brief.observer.is_none();
-        let may_split = threads > 1 && is_free && limits.nodes.is_none() && limits.solutions.is_none();
-        let (mut trail, mut found) = (self.search(alarm), 0);
-        if let Some(count) = race::count(&mut trail, &mut found, threads) {
-            return Some(count);
-        }
-        for (work, solutions) in SPLIT_POINTS.into_iter().filter(|_| may_split) {
-            let count = count_on_trail(&mut trail, &mut found, work);
-            if count.is_some() || found >= solutions {
-                return count;
-            }
-        }
-        std::iter::repeat_with(|| count_on_trail(&mut trail, &mut found, u64::MAX)).flatten().next()
-    }
-
-    fn count_split(&mut self, alarm: &Alarm, threads: usize) -> Result<Count, ModelError> {
-        let cubes = self.clone().cubes(alarm, CUBES_PER_THREAD * threads)?;
-        let (next, panicked) = (AtomicUsize::new(0), CancelToken::new());
-        let take = || cubes.get(next.fetch_add(1, Ordering::Relaxed));
-        let share = |mut solver: Self| {
-            let (_guard, mut found) = (PanicGuard(&panicked), 0);
-            solver.statistics = Default::default();
-            let limit = std::iter::from_fn(take).find_map(|cube| solver.count_cube(cube, alarm, &panicked, &mut found));
-            (found, limit, solver.statistics)
-        };
-        let shares: Vec<_> = thread::scope(|scope| {
-            let solvers = std::iter::repeat_with(|| self.clone()).take(threads.min(cubes.len()));
-            let running: Vec<_> = solvers.map(|solver| scope.spawn(|| share(solver))).collect();
-            running.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
-        });
-        shares.iter().for_each(|share| self.statistics += share.2);
-        let total = shares.iter().map(|share| share.0).sum();
-        Ok(shares.iter().find_map(|share| share.1).map_or(Count::Exact(total), |limit| Count::AtLeast(total, limit)))
-    }
-
-    /// Adds a cube's answers to `found`. Returns the limit that cut it short, if one did.
-    fn count_cube(&mut self, cube: &[Atom], alarm: &Alarm, panicked: &CancelToken, found: &mut u128) -> Option<Limit> {
-        let mut trail = self.assume(cube).search(alarm.clone());
-        while !panicked.is_cancelled() {
-            match count_on_trail(&mut trail, found, WORK_PER_POLL) {
-                Some(Count::Exact(_)) => return None,
-                Some(Count::AtLeast(_, limit)) => return Some(limit),
-                None => {}
-            }
-        }
-        Some(Limit::Cancelled)
-    }
-
-    /// About `wanted` sets of assumptions that partition the answers, largest first.
-    fn cubes(mut self, alarm: &Alarm, wanted: usize) -> Result<Vec<Vec<Atom>>, ModelError> {
-        let (model, mut whole) = (self.brief.model, Vec::new());
-        // By the logarithm of the number of assignments that the parent had.
-        let mut open = BinaryHeap::from([(0, self.brief.assumptions.clone())]);
-        // Halves that fail are not cubes, so there must be an end to trying.
-        for _ in 0..4 * wanted {
-            if open.len() >= wanted || alarm.check().is_err() {
-                break;
-            }
-            let Some((_, cube)) = open.pop() else { break };
-            let Some(domains) = self.assume(&cube).propagate()? else { continue };
-            let unfixed = || model.answer_variables().filter(|&x| !domains.is_fixed(x));
-            let Some(x) = unfixed().min_by_key(|&x| domains.size(x)) else {
-                whole.push(cube);
-                continue;
-            };
-            let bits = unfixed().map(|x| (domains.size(x) as f64).log2()).sum::<f64>();
-            let lower = x.le(domains.nth(x, (domains.size(x) - 1) / 2));
-            open.extend([lower, !lower].map(|half| ((16.0 * bits) as u64, [&cube[..], &[half]].concat())));
-        }
-        Ok(open.into_sorted_vec().into_iter().rev().map(|(_, cube)| cube).chain(whole).collect())
-    }
+/// The solutions that these walks have proved, which is all of them once they have finished.
+fn total_of<'w>(walks: impl IntoIterator<Item = &'w Walk>) -> u128 {
+    let mut sum = Subtotal::default();
+    walks.into_iter().flat_map(Walk::tallies).for_each(|(orbit, hits, found)| sum.weigh(orbit, hits, found));
+    sum.at_least()
 }

@@ -1,30 +1,33 @@
 //! The questions that can be asked of a model.
+//!
+//! - [`decide`], [`solutions`], [`enumerate`], [`count`], [`optimise`], [`batch`] and [`parts`] each put one kind.
+//! - [`race`] shares a question between the two engines.
+//! - [`portfolio`] and [`stealing`] share it between [`threads`].
 
 mod batch;
 mod count;
+mod decide;
+mod enumerate;
 mod optimise;
 mod options;
 mod outcomes;
 mod parts;
 mod portfolio;
 mod race;
-mod repair;
 mod solutions;
-
-use std::sync::Arc;
+mod stealing;
+mod threads;
 
 use self::batch::BatchCache;
 pub use self::batch::{BATCH_SIZE, BatchResults, Goal, Status};
 pub use self::outcomes::{Count, Improvement, Optimum, Outcome, Verdict};
 pub use self::parts::{Part, Subtotal};
-use self::race::Race;
 pub use self::solutions::Solutions;
 use crate::compile::compile;
 use crate::engine::{Domains, Engine, Halt};
-use crate::limits::{Alarm, Limits};
-use crate::local::LocalSearch;
+use crate::limits::Alarm;
 use crate::model::{Atom, Model, ModelError};
-use crate::search::{Brief, Search, Stop, Strategy};
+use crate::search::{Brief, Search};
 use crate::statistics::Statistics;
 
 /// Solves a model. It compiles on first use, and keeps that between calls.
@@ -54,17 +57,8 @@ pub struct Solver<'m> {
 impl Model {
     /// A solver for this model, which picks its own strategy unless given one.
     pub fn solver(&self) -> Solver<'_> {
-        let brief = Brief {
-            model: self,
-            strategy: Strategy::default(),
-            limits: Limits::default(),
-            assumptions: Vec::new(),
-            seed: 0,
-            observer: None,
-            graph: Arc::default(),
-        };
         Solver {
-            brief,
+            brief: Brief::new(self),
             threads: 1,
             engine: None,
             statistics: Statistics::default(),
@@ -109,60 +103,6 @@ impl<'m> Solver<'m> {
         Ok(())
     }
 
-    /// Looks for one solution. Like all calls but [`optimise`](Self::optimise), it ignores the objective.
-    pub fn first(&mut self) -> Result<Outcome, ModelError> {
-        let (alarm, threads) = (self.start_any()?, self.threads);
-        if let Some(outcome) = self.first_by_repair(&alarm) {
-            self.core = None;
-            return Ok(outcome);
-        }
-        let mut search = self.search(alarm.clone());
-        let (outcome, core) = if portfolio::applies(search.brief(), threads) {
-            search.pause_after(portfolio::STEPS_ALONE);
-            match search.next_or_pause() {
-                Some(Stop::Solution) => (Outcome::Found(search.solution()), None),
-                Some(_) => first_of(search),
-                None => {
-                    let (found, work) = portfolio::first(search, threads, &alarm);
-                    self.statistics += work;
-                    found
-                }
-            }
-        } else {
-            first_of(search)
-        };
-        self.core = core;
-        Ok(outcome)
-    }
-
-    /// If the last call of [`first`](Self::first) proved that there is no solution: assumptions that cannot all hold.
-    ///
-    /// Under [`Propagation::Learn`](crate::Propagation::Learn) these are the ones that the proof used, which is
-    /// often far fewer than all, but not always a minimal set.
-    pub fn core(&self) -> Option<&[Atom]> {
-        self.core.as_deref()
-    }
-
-    /// Finds out whether there is exactly one answer.
-    pub fn verdict(&mut self) -> Result<Verdict, ModelError> {
-        let mut solutions = self.solutions()?;
-        Ok(match (solutions.next(), solutions.next(), solutions.stopped()) {
-            (Some(first), Some(second), _) => Verdict::Multiple(first, second),
-            (first, _, Some(limit)) => Verdict::Unknown(limit, first),
-            (Some(only), None, None) => Verdict::Unique(only),
-            (None, _, None) => Verdict::None,
-        })
-    }
-
-    /// Every answer, each once and only when it is asked for.
-    pub fn solutions(&mut self) -> Result<Solutions<'_>, ModelError> {
-        let alarm = self.start_any()?;
-        if self.brief.strategy.is_local() {
-            return Ok(Solutions::local(LocalSearch::named(&self.brief, &mut self.statistics, alarm, None)));
-        }
-        Ok(Solutions::new(self.search(alarm)))
-    }
-
     /// The domains that propagation leaves under the assumptions, without search, or `None` if it fails.
     ///
     /// If a limit cuts propagation short, they are those reached by then.
@@ -193,19 +133,15 @@ impl<'m> Solver<'m> {
         Ok(limits.start())
     }
 
+    /// The threads that a call may use. Limits on nodes or solutions could not be kept exactly on several.
+    fn usable_threads(&self) -> usize {
+        let Brief { limits, observer, .. } = &self.brief;
+        if limits.nodes.or(limits.solutions).is_some() || observer.is_some() { 1 } else { self.threads }
+    }
+
     /// A new search on the trail engine.
     fn search(&mut self, alarm: Alarm) -> Search<'_> {
         Search::new(ready(&mut self.engine, &self.brief), &self.brief, &mut self.statistics, alarm)
-    }
-}
-
-/// The first solution of a search that has found none yet, or else its core.
-fn first_of(search: Search) -> (Outcome, Option<Vec<Atom>>) {
-    let mut race = Race::new(search);
-    match race.next() {
-        Ok(solution) => (Outcome::Found(solution), None),
-        Err(None) => (Outcome::None, Some(race.core())),
-        Err(Some(limit)) => (Outcome::Unknown(limit), None),
     }
 }
 

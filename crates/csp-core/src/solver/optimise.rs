@@ -1,10 +1,11 @@
-//! Branch and bound, alone or with helper threads.
+//! Optimisation: branch and bound, alone or with helper threads, or else local search.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::portfolio::{self, STEPS_ALONE};
-use super::{Improvement, Optimum, Solver};
+use super::threads::STEPS_ALONE;
+use super::{Improvement, Optimum, Solver, portfolio};
+use crate::local::LocalSearch;
 use crate::model::{ModelError, Objective, Solution};
 use crate::search::{Exchange, Search, Stop};
 
@@ -65,7 +66,7 @@ impl Solver<'_> {
         if self.brief.strategy.is_local() {
             return self.optimise_by_repair(report);
         }
-        let (alarm, threads) = (self.start()?, self.threads);
+        let (alarm, threads) = (self.start()?, self.portfolio_threads());
         let objective = self.brief.model.objective().ok_or(ModelError::NoObjective)?;
         let exchange = Arc::new(Exchange::new());
         let mut record = Record { objective, exchange: exchange.clone(), best: None, bound: i64::MIN, report };
@@ -73,9 +74,18 @@ impl Solver<'_> {
         search.minimise(objective.cost());
         let stop = match record.follow(&mut search) {
             Some(stop) => stop,
-            None if portfolio::applies(search.brief(), threads) => {
-                let lead = |search| record.follow_to_end(search);
-                let (stop, work) = portfolio::with_helpers(search, (&exchange, threads), Some(objective.cost()), lead);
+            None if threads > 1 => {
+                let (brief, cost) = (search.brief(), objective.cost());
+                search.join(exchange.clone(), 0);
+                let help = |search: &mut Search| {
+                    search.minimise(cost);
+                    portfolio::follow(search, |search| {
+                        exchange.offer(search.solution(), search.value(cost));
+                        true
+                    })
+                };
+                let lead = || record.follow_to_end(search);
+                let (stop, work) = portfolio::run(brief, &alarm, &exchange, threads, lead, help);
                 self.statistics += work;
                 record.report_news();
                 // A helper that met a limit first has cancelled the rest.
@@ -92,5 +102,28 @@ impl Solver<'_> {
             (Stop::Limit(limit), None) => Optimum::Unknown(limit),
             (_, None) => Optimum::None,
         })
+    }
+
+    /// Asks for ever better solutions. Only one at the end of the objective's domain is known to be optimal.
+    fn optimise_by_repair(&mut self, mut report: impl FnMut(Improvement)) -> Result<Optimum, ModelError> {
+        let (alarm, model) = (self.start_any()?, self.brief.model);
+        let objective = model.objective().ok_or(ModelError::NoObjective)?;
+        let range = model.domain(objective.var());
+        let bound = if let Objective::Minimise(_) = objective { range.min() } else { range.max() };
+        let mut search = LocalSearch::named(&self.brief, &mut self.statistics, alarm, Some(objective.cost()));
+        let mut best = None;
+        loop {
+            let solution = match (search.improve(objective.cost()), best) {
+                (Ok(solution), _) => solution,
+                (Err(limit), Some(solution)) => return Ok(Optimum::Best { solution, bound, limit }),
+                (Err(limit), None) => return Ok(Optimum::Unknown(limit)),
+            };
+            let value = solution.value(objective.var());
+            report(Improvement { solution: &solution, objective: value, bound });
+            if value == bound {
+                return Ok(Optimum::Optimal(solution));
+            }
+            best = Some(solution);
+        }
     }
 }

@@ -9,6 +9,9 @@ use crate::limits::CancelToken;
 use crate::model::Atom;
 use crate::search::{Propagation, Restart, Strategy};
 
+/// More threads than any machine has cores, and few enough for any system to start.
+const MAX_THREADS: usize = 1024;
+
 impl Solver<'_> {
     /// Sets how to search.
     pub fn strategy(self, strategy: Strategy) -> Self {
@@ -71,9 +74,13 @@ impl Solver<'_> {
         self
     }
 
-    /// Sets how many threads one call may use. The default is 1.
+    /// Sets how many threads one call may use, once it has run for some milliseconds. The default is 1.
+    ///
+    /// [`count`](Self::count) and [`enumerate`](Self::enumerate) divide the tree, under any strategy.
+    /// [`first`](Self::first), [`verdict`](Self::verdict) and [`optimise`](Self::optimise) run several searches side by
+    /// side, if no strategy is named. An observer, or a limit on nodes or solutions, keeps a call on one thread.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.threads = threads.max(1);
+        self.threads = threads.clamp(1, MAX_THREADS);
         self
     }
 

@@ -4,13 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::AddAssign;
 
-use super::{Count, Solver, race};
+use super::race::{self, ROUNDS_PER_POLL};
+use super::{Count, Solver};
 use crate::lanes::Cutter;
 use crate::limits::Limit;
 use crate::model::{Atom, ModelError};
-
-/// Rounds of the lanes between two looks at the limits.
-const ROUNDS_PER_POLL: usize = 16;
 
 /// The size given to a tree that has no estimate, or one so large that it means nothing. Each cut halves it.
 const UNKNOWN_SIZE: f64 = 1e100;
@@ -68,10 +66,10 @@ impl Subtotal {
         self.0[item] = self.0[item].saturating_add(numerator);
     }
 
-    /// Adds `found` answers of `part`, in each of which `hits` of its orbit hold.
-    fn weigh(&mut self, part: &Part, hits: usize, found: u64) {
+    /// Adds `found` answers, in each of which `hits` of an orbit of this size hold.
+    pub(crate) fn weigh(&mut self, orbit: usize, hits: usize, found: u64) {
         if found > 0 {
-            self.add_at(hits.max(1) - 1, u128::from(found) * part.orbit.len() as u128);
+            self.add_at(hits.max(1) - 1, u128::from(found) * orbit.max(1) as u128);
         }
     }
 }
@@ -110,13 +108,14 @@ impl<'m> Solver<'m> {
         {
             let alarm = self.start()?;
             let mut subtotal = Subtotal::default();
-            let Some(walk) = cutter.walk(&part.conditions, &part.orbit) else { return Ok(Ok(subtotal)) };
-            let (mut walker, mut polled) = (walk.walker(), alarm.check());
-            while polled.is_ok() && walker.count(&walk, ROUNDS_PER_POLL) {
+            let Some(mut walk) = cutter.walk(&part.conditions, &part.orbit) else { return Ok(Ok(subtotal)) };
+            let mut polled = alarm.check();
+            while polled.is_ok() && walk.count(ROUNDS_PER_POLL) {
                 polled = alarm.check();
             }
             race::record(walk.take_effort(), &mut self.statistics);
-            walk.tally(0).into_iter().enumerate().for_each(|(hits, found)| subtotal.weigh(part, hits, found));
+            // The walk knows only the members of the orbit that are possible.
+            walk.tallies().for_each(|(_, hits, found)| subtotal.weigh(part.orbit.len(), hits, found));
             return Ok(polled.map(|()| subtotal));
         }
         self.within(&part.conditions, |solver| solver.count_assumed(part))
@@ -131,7 +130,7 @@ impl<'m> Solver<'m> {
         }
         let (mut solutions, mut subtotal) = (self.solutions()?, Subtotal::default());
         for solution in &mut solutions {
-            subtotal.weigh(part, part.orbit.iter().filter(|&&atom| solution.is_true(atom)).count(), 1);
+            subtotal.weigh(part.orbit.len(), part.orbit.iter().filter(|&&atom| solution.is_true(atom)).count(), 1);
         }
         Ok(solutions.stopped().map_or(Ok(subtotal), Err))
     }

@@ -4,25 +4,23 @@
 //! tells which will win, so they take turns, each going on from where it stopped. The trail engine starts, so that an
 //! easy question never pays to compile for the lanes. The lanes keep the turn for as long as they find solutions.
 
-use std::thread;
-
 use rustc_hash::FxHashSet;
 
-use super::Count;
-use crate::lanes::{self, Effort, Encoding, InstructionSet, LANES, Walk, Walker};
+use super::threads::STEPS_ALONE;
+use crate::lanes::{self, Effort, Encoding, InstructionSet, LANES, Walk};
 use crate::limits::{Alarm, Limit};
-use crate::model::{Atom, Solution};
+use crate::model::Solution;
 use crate::search::{Brief, Search, Stop};
 use crate::statistics::{Method, Statistics};
 
 /// The [work](Effort::work) of one step of the trail engine, as measured on queens and Sudoku.
-const WORK_PER_STEP: u64 = 20;
+pub(super) const WORK_PER_STEP: u64 = 20;
 
 /// The trail engine's first turn, which is about what it costs to set the lanes up.
-const FIRST_TURN: u64 = 200_000;
+pub(super) const FIRST_TURN: u64 = 200_000;
 
 /// The shortest later turn. Turns grow with the work done, so that a short drought of solutions changes nothing.
-const SHORTEST_TURN: u64 = 1_000_000;
+pub(super) const SHORTEST_TURN: u64 = 1_000_000;
 
 /// While no solutions come, a search for a few of them gives the trail engine this many times the lanes' work. A count
 /// gives it the same.
@@ -32,10 +30,47 @@ const TRAIL_SHARE: u64 = 4;
 const LITERALS_PER_SHARE: u64 = 400;
 
 /// Solutions are remembered so that neither engine repeats the other's. The engine that fills the memory goes on alone.
-const MAX_REMEMBERED: usize = 256;
+const MAX_REMEMBERED: u64 = 256;
 
 /// Rounds of a count between two looks at the limits.
-const ROUNDS_PER_POLL: usize = 16;
+pub(super) const ROUNDS_PER_POLL: usize = 16;
+
+/// Why a search has no more solutions to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Exhausted,
+    Limit(Limit),
+}
+
+impl End {
+    /// The end of threads that stopped before they were done. If no alarm rang, one of them was told to stop.
+    pub fn cut_short(alarm: &Alarm) -> Self {
+        Self::Limit(alarm.check().err().unwrap_or(Limit::Cancelled))
+    }
+
+    pub fn limit(self) -> Option<Limit> {
+        if let Self::Limit(limit) = self { Some(limit) } else { None }
+    }
+}
+
+/// Solutions that have been given, and that another engine may find again.
+#[derive(Default)]
+pub(super) struct Given(FxHashSet<Vec<i64>>);
+
+impl Given {
+    pub fn insert(&mut self, solution: &Solution) {
+        self.0.insert(solution.by_index().to_vec());
+    }
+
+    pub fn contains(&self, solution: &Solution) -> bool {
+        self.0.contains(solution.by_index())
+    }
+
+    /// The values of all of them.
+    pub fn values(&self) -> usize {
+        self.0.iter().next().map_or(0, Vec::len) * self.0.len()
+    }
+}
 
 /// Whether the lanes may have a part in answering.
 pub(super) fn may_use_lanes(brief: &Brief) -> bool {
@@ -49,221 +84,142 @@ pub(super) fn record(effort: Effort, statistics: &mut Statistics) {
 }
 
 /// The lanes' side of a race.
-struct Contender {
-    encoding: Encoding,
-    walk: Walk,
-    /// Those that may have work left.
-    walkers: Vec<Walker>,
+pub(super) struct Contender {
+    pub encoding: Encoding,
+    pub walk: Walk,
     /// The work done, and its value when the current turn ends.
     work: u64,
     turn_end: u64,
 }
 
 impl Contender {
-    fn new(brief: &Brief, is_count: bool) -> Option<Self> {
+    /// `None` if the model does not compile. Only a count may use symmetry.
+    pub fn new(brief: &Brief, uses_symmetry: bool) -> Option<Self> {
         let encoding = Encoding::new(brief.model, &brief.assumptions, &[])?;
-        let symmetries = if is_count { encoding.symmetries(brief.model) } else { Vec::new() };
+        let symmetries = if uses_symmetry { encoding.symmetries(brief.model) } else { Vec::new() };
         let walk = Walk::new(encoding.problem.clone(), &symmetries, InstructionSet::preferred());
-        if !is_count {
-            walk.expect_few();
-        }
-        Some(Self { walkers: vec![walk.walker()], encoding, walk, work: 0, turn_end: 0 })
+        Some(Self { encoding, walk, work: 0, turn_end: 0 })
     }
 
-    fn turn(&self) -> u64 {
+    pub fn turn(&self) -> u64 {
         SHORTEST_TURN.max(self.work / 4)
     }
 
-    fn begin_turn(&mut self) {
+    pub fn begin_turn(&mut self) {
         self.turn_end = self.work + self.turn();
     }
 
     /// Moves the walk's effort into the statistics.
-    fn account(&mut self, trail: &mut Search) {
+    pub fn account(&mut self, trail: &mut Search) {
         let effort = self.walk.take_effort();
         self.work += effort.work;
         record(effort, trail.statistics_mut());
     }
 
     /// Whether the turn goes on. The last nodes of a limit are the trail engine's, which can stop at the very node.
-    fn may_go_on(&self, trail: &Search) -> bool {
+    pub fn may_go_on(&self, trail: &Search) -> bool {
         self.work < self.turn_end && trail.nodes_left() > 4 * LANES as u64
     }
-
-    /// Counts on every walker until the turn ends or `is_stopped`, and drops the walkers that finish.
-    fn count(&mut self, rounds: usize, is_stopped: &(dyn Fn(&Walk) -> bool + Sync)) {
-        let (walk, allowance) = (&self.walk, self.turn_end - self.work);
-        let run = move |mut walker: Walker| {
-            while walker.count(walk, rounds) {
-                if walk.effort().work >= allowance || is_stopped(walk) {
-                    return Some(walker);
-                }
-            }
-            None
-        };
-        let mut walkers = std::mem::take(&mut self.walkers).into_iter();
-        self.walkers = thread::scope(|scope| {
-            let own = walkers.next();
-            let others: Vec<_> = walkers.map(|walker| scope.spawn(move || run(walker))).collect();
-            let joined = others.into_iter().map(|other| other.join().expect("no thread of a count panics"));
-            std::iter::once(own.and_then(run)).chain(joined).flatten().collect()
-        });
-    }
-}
-
-/// Adds the solutions that the trail engine finds within `work` to `found`. Returns the count if its search ends.
-pub(super) fn count_on_trail(trail: &mut Search, found: &mut u128, work: u64) -> Option<Count> {
-    trail.pause_after(work / WORK_PER_STEP);
-    loop {
-        match trail.next_or_pause()? {
-            Stop::Solution => *found += 1,
-            Stop::Exhausted => return Some(Count::Exact(*found)),
-            Stop::Limit(limit) => return Some(Count::AtLeast(*found, limit)),
-        }
-    }
-}
-
-/// Counts the answers, beginning a search on the `trail` whose solutions go to `found`.
-///
-/// `None` if the lanes do not apply and the trail engine has not finished; it can go on from there.
-pub(super) fn count(trail: &mut Search, found: &mut u128, threads: usize) -> Option<Count> {
-    let (brief, alarm) = (trail.brief(), trail.alarm().clone());
-    if !may_use_lanes(brief) {
-        return None;
-    }
-    if let Some(count) = count_on_trail(trail, found, FIRST_TURN) {
-        return Some(count);
-    }
-    let mut lanes = Contender::new(brief, true)?;
-    let enough = brief.limits.solutions.map_or(u128::MAX, u128::from);
-    let has_enough = |walk: &Walk| enough != u128::MAX && walk.total() >= enough;
-    // Under a node limit, the lanes must stop at the same round on every run.
-    let is_metered = brief.limits.nodes.is_some();
-    let mut spare_threads = if is_metered { 0 } else { threads - 1 };
-    let is_stopped = |walk: &Walk| alarm.check().is_err() || has_enough(walk);
-    loop {
-        let before = lanes.walk.total();
-        lanes.begin_turn();
-        while lanes.may_go_on(trail) && !lanes.walkers.is_empty() && !is_stopped(&lanes.walk) {
-            lanes.count(if is_metered { 1 } else { ROUNDS_PER_POLL }, &|walk| is_metered || is_stopped(walk));
-            lanes.account(trail);
-        }
-        let total = lanes.walk.total();
-        if total >= enough {
-            return Some(Count::AtLeast(enough, Limit::Solutions));
-        } else if lanes.walkers.is_empty() {
-            return Some(Count::Exact(total));
-        } else if total == before {
-            match count_on_trail(trail, found, lanes.turn()) {
-                Some(Count::AtLeast(found, limit)) => return Some(Count::AtLeast(found.max(total), limit)),
-                Some(exact) => return Some(exact),
-                None => {}
-            }
-        }
-        // Threads join only once the job has outlasted a turn.
-        lanes.walkers.extend((0..std::mem::take(&mut spare_threads)).map(|_| lanes.walk.walker()));
-    }
-}
-
-/// Which engine has the turn.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Turn {
-    Trail,
-    Lanes,
 }
 
 /// A search for one solution after another, each once, by whichever engine finds it first.
 pub(super) struct Race<'s> {
-    trail: Search<'s>,
-    alarm: Alarm,
-    lanes: Option<Box<Contender>>,
-    turn: Turn,
-    /// Whether the turn can still pass to the other engine.
+    pub trail: Search<'s>,
+    pub lanes: Option<Box<Contender>>,
+    /// Whether the turn is the lanes' just now.
+    pub is_in_lanes: bool,
+    /// Whether the turn can still pass to the other engine. Until then, each solution is remembered.
     is_open: bool,
-    remembered: FxHashSet<Vec<i64>>,
+    pub remembered: Given,
+    expects_few: bool,
     /// What the lanes found in their last round and have yet to give, last first.
     waiting: Vec<Solution>,
+    /// The solutions that were given before the race, and in it.
+    given_before: u64,
     given: u64,
+    /// The trail engine's clock at the start.
+    began: u64,
 }
 
 impl<'s> Race<'s> {
-    /// `trail` is a search that has given no solution yet.
-    pub fn new(mut trail: Search<'s>) -> Self {
-        let is_open = may_use_lanes(trail.brief());
-        trail.pause_after(if is_open { FIRST_TURN / WORK_PER_STEP } else { u64::MAX });
-        let alarm = trail.alarm().clone();
+    /// `trail` is a search that has given no solution yet. What is `remembered` is left out.
+    pub fn new(mut trail: Search<'s>, remembered: Given, expects_few: bool) -> Self {
+        trail.pause_after(FIRST_TURN / WORK_PER_STEP);
         Self {
+            is_open: may_use_lanes(trail.brief()),
+            began: trail.clock(),
+            given_before: remembered.0.len() as u64,
             trail,
-            alarm,
             lanes: None,
-            turn: Turn::Trail,
-            is_open,
-            remembered: FxHashSet::default(),
+            is_in_lanes: false,
+            remembered,
+            expects_few,
             waiting: Vec::new(),
             given: 0,
         }
     }
 
-    /// The next solution, or why there is none: `None` if there are no more.
-    pub fn next(&mut self) -> Result<Solution, Option<Limit>> {
-        if self.trail.brief().limits.solutions == Some(self.given) {
-            return Err(Some(Limit::Solutions));
+    /// Whether it has run long enough for threads to pay.
+    pub fn is_long(&self) -> bool {
+        let in_lanes = self.lanes.as_ref().map_or(0, |lanes| lanes.work / WORK_PER_STEP);
+        self.trail.clock().saturating_sub(self.began) + in_lanes >= STEPS_ALONE
+    }
+
+    /// Whether one engine goes on alone.
+    pub fn is_won(&self) -> bool {
+        !self.is_open
+    }
+
+    /// Whether the next steps need no search.
+    pub fn has_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// Searches until the next solution, or for a while.
+    pub fn step(&mut self) -> Result<Option<Solution>, End> {
+        if self.trail.brief().limits.solutions == Some(self.given_before + self.given) {
+            return Err(End::Limit(Limit::Solutions));
         }
         let solutions_before = self.trail.statistics_mut().solutions;
-        let next = self.next_new();
-        self.given += u64::from(next.is_ok());
-        self.trail.statistics_mut().solutions = solutions_before + u64::from(next.is_ok());
-        next
-    }
-
-    /// Assumptions that cannot all hold, after a race that found nothing.
-    pub fn core(&mut self) -> Vec<Atom> {
-        self.trail.core()
-    }
-
-    fn next_new(&mut self) -> Result<Solution, Option<Limit>> {
-        loop {
-            let found = match self.turn {
-                Turn::Trail => self.step_trail()?,
-                Turn::Lanes => self.step_lanes()?,
-            };
-            let Some(solution) = found.filter(|solution| !self.remembered.contains(solution.by_index())) else {
-                continue;
-            };
-            if self.is_open {
-                self.remembered.insert(solution.by_index().to_vec());
-                self.is_open = self.remembered.len() < MAX_REMEMBERED || self.lanes.is_none();
-            }
-            return Ok(solution);
+        let found = if self.is_in_lanes { self.step_lanes() } else { self.step_trail() };
+        self.trail.statistics_mut().solutions = solutions_before;
+        let Some(solution) = found?.filter(|solution| !self.remembered.contains(solution)) else { return Ok(None) };
+        self.trail.statistics_mut().solutions += 1;
+        self.given += 1;
+        if self.is_open {
+            self.remembered.insert(&solution);
+            self.is_open = self.given < MAX_REMEMBERED || self.lanes.is_none();
         }
+        Ok(Some(solution))
     }
 
-    fn step_trail(&mut self) -> Result<Option<Solution>, Option<Limit>> {
+    fn step_trail(&mut self) -> Result<Option<Solution>, End> {
         match self.trail.next_or_pause() {
             Some(Stop::Solution) => return Ok(Some(self.trail.solution())),
-            Some(Stop::Exhausted) => return Err(None),
-            Some(Stop::Limit(limit)) => return Err(Some(limit)),
+            Some(Stop::Exhausted) => return Err(End::Exhausted),
+            Some(Stop::Limit(limit)) => return Err(End::Limit(limit)),
             None => {}
         }
         if self.is_open && self.lanes.is_none() {
             self.lanes = Contender::new(self.trail.brief(), false).map(Box::new);
+            self.lanes.iter_mut().filter(|_| self.expects_few).for_each(|lanes| lanes.walk.expect_few());
         }
         match &mut self.lanes {
             Some(lanes) if self.is_open => {
                 lanes.begin_turn();
-                self.turn = Turn::Lanes;
+                self.is_in_lanes = true;
             }
             _ => {
                 self.is_open = false;
-                self.trail.pause_after(u64::MAX);
+                self.trail.pause_after(SHORTEST_TURN / WORK_PER_STEP);
             }
         }
         Ok(None)
     }
 
-    fn step_lanes(&mut self) -> Result<Option<Solution>, Option<Limit>> {
-        let lanes = self.lanes.as_mut().expect("the lanes get no turn until they are set up");
-        self.alarm.check()?;
+    fn step_lanes(&mut self) -> Result<Option<Solution>, End> {
+        let lanes = self.lanes.as_deref_mut().expect("the lanes get no turn until they are set up");
+        self.trail.alarm().check().map_err(End::Limit)?;
         if let Some(solution) = self.waiting.pop() {
             return Ok(Some(solution));
         }
@@ -272,21 +228,20 @@ impl<'s> Race<'s> {
         }
         if !lanes.may_go_on(&self.trail) {
             if !self.is_open {
-                return Err(Some(Limit::Nodes));
+                return Err(End::Limit(Limit::Nodes));
             }
             let bulk = (lanes.encoding.problem.literals as u64).div_ceil(LITERALS_PER_SHARE);
             self.trail.pause_after(TRAIL_SHARE * bulk.max(1) * lanes.turn() / WORK_PER_STEP);
-            self.turn = Turn::Trail;
+            self.is_in_lanes = false;
             return Ok(None);
         }
         let model = self.trail.brief().model;
-        let more =
-            lanes.walkers[0].list(&lanes.walk, |literals| self.waiting.push(lanes.encoding.solution(model, literals)));
+        let more = lanes.walk.list(|literals| self.waiting.push(lanes.encoding.solution(model, literals)));
         lanes.account(&mut self.trail);
         if !self.waiting.is_empty() {
             self.waiting.reverse();
             lanes.begin_turn();
         }
-        if more { Ok(None) } else { Err(None) }
+        if more { Ok(None) } else { Err(End::Exhausted) }
     }
 }

@@ -147,3 +147,22 @@ fn the_default_falls_back_and_leaves_tight_models_alone() {
     solver.first().unwrap();
     assert!(!methods(&solver).contains(&Method::Local));
 }
+
+#[test]
+fn the_default_lists_by_repair_and_then_finds_the_rest() {
+    let model = queens(1000);
+    let mut solver = model.solver();
+    assert!(matches!(solver.verdict(), Ok(Verdict::Multiple(a, b)) if a != b && model.accepts(&b)));
+    assert_eq!(methods(&solver), [Method::Local]);
+
+    // All but five values of a permutation are given, which leaves 120 answers.
+    let mut model = Model::new();
+    let vars = model.int_vars(40, 0..40);
+    model.post(all_different(&vars));
+    let mut solver = model.solver();
+    let mut solutions = solver.assume(vars[5..].iter().zip(0..).map(|(&x, value)| x.eq(value))).solutions().unwrap();
+    let all: Vec<_> = solutions.by_ref().map(|solution| solution.values(&vars)).collect();
+    assert_eq!((all.len(), all.iter().collect::<BTreeSet<_>>().len(), solutions.stopped()), (120, 120, None));
+    drop(solutions);
+    assert!(methods(&solver).contains(&Method::Local) && solver.statistics().solutions == 120);
+}
