@@ -266,6 +266,10 @@ impl Supply for Inputs {
         self.position
     }
 
+    fn holds_result(entry: &Entry) -> bool {
+        entry.puzzles() > 0
+    }
+
     fn recycle(&mut self, entry: Entry) {
         if let (Entry::Batch(_, batch), Some(open)) = (entry, &mut self.open) {
             open.puzzles.recycle(batch);

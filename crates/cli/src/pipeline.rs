@@ -1,7 +1,7 @@
 //! Works through a stream on several threads, and prints the results in the order of the stream.
 //!
-//! Each thread takes its turn at reading, solves what it read, and prints whatever is due. No thread waits for a
-//! slow neighbour until it is a whole window ahead, which is what bounds the memory.
+//! Each thread takes its turn at reading, solves what it read, and prints whatever is due unless another is printing.
+//! No thread waits for a slow neighbour until it is a whole window ahead, which is what bounds the memory.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -15,6 +15,9 @@ use crate::output::{Printer, Report, tell};
 /// Finished reports may hold about this many bytes while they wait for their turn.
 const WINDOW_BYTES: usize = 32 << 20;
 
+/// A report in the making may hold this many bytes of text before its thread waits for its turn to print.
+const UNFINISHED_BYTES: usize = 4 << 20;
+
 /// Where the work comes from.
 pub trait Supply: Iterator + Send {
     /// Whether it is certain that nothing is left, so that another thread would be idle.
@@ -22,6 +25,11 @@ pub trait Supply: Iterator + Send {
 
     /// How far through the whole job the item last returned ends.
     fn position(&self) -> u64;
+
+    /// Whether an item holds a result, and not just a message.
+    fn holds_result(_item: &Self::Item) -> bool {
+        true
+    }
 
     /// Takes back an item that is done with.
     fn recycle(&mut self, _item: Self::Item) {}
@@ -36,8 +44,15 @@ pub fn run<S: Supply>(
     work: impl Fn(&mut Worker<S>) -> Result<(), Error> + Sync,
 ) -> Result<(), Error> {
     let shared = Shared {
-        intake: Mutex::new(Intake { supply, taken: 0, threads_left: threads - 1, ended: false }),
-        outlet: Mutex::new(Outlet { printer, printed: 0, waiting: BTreeMap::new(), waiting_bytes: 0, error: None }),
+        intake: Mutex::new(Intake {
+            supply,
+            taken: 0,
+            has_given_result: false,
+            threads_left: threads - 1,
+            ended: false,
+        }),
+        outlet: Mutex::default(),
+        printer: Mutex::new(&mut *printer),
         room: Condvar::new(),
         cancel,
     };
@@ -53,29 +68,34 @@ pub fn run<S: Supply>(
 }
 
 /// A panic in one thread reaches the caller when the scope ends; until then the others only need to wind down.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Intake<S> {
     supply: S,
     taken: u64,
+    has_given_result: bool,
     threads_left: usize,
     /// The supply ran out, rather than being cut off.
     ended: bool,
 }
 
-struct Outlet<'a> {
-    printer: &'a mut Printer,
-    printed: u64,
+#[derive(Default)]
+struct Outlet {
+    /// Whoever holds the report of this item may print.
+    due: u64,
     waiting: BTreeMap<u64, Report>,
     waiting_bytes: usize,
+    /// Printed reports, since fresh memory costs a page fault every 50 puzzles.
+    spare: Vec<Report>,
     error: Option<Error>,
 }
 
 struct Shared<'a, S> {
     intake: Mutex<Intake<S>>,
-    outlet: Mutex<Outlet<'a>>,
+    outlet: Mutex<Outlet>,
+    printer: Mutex<&'a mut Printer>,
     room: Condvar,
     cancel: &'a CancelToken,
 }
@@ -92,7 +112,8 @@ impl<'a, S: Supply> Shared<'a, S> {
     ) {
         // If the system has no thread to give, those that run share the work.
         let hire = || drop(thread::Builder::new().spawn_scoped(scope, move || self.work(scope, work)));
-        let mut worker = Worker { shared: self, hire: &hire, turn: None, report: Report::default() };
+        let mut worker =
+            Worker { shared: self, hire: &hire, turn: None, has_first_result: true, report: Report::default() };
         if let Err(error) = work(&mut worker) {
             self.fail(&mut lock(&self.outlet), error);
         }
@@ -104,40 +125,36 @@ impl<'a, S: Supply> Shared<'a, S> {
         self.room.notify_all();
     }
 
-    /// Prints the report of item `turn`, and any that waited for it, or else leaves it to wait.
+    /// Queues the report of item `turn`, and prints all that is due.
     fn hand_in(&self, turn: u64, report: &mut Report) {
         let mut outlet = lock(&self.outlet);
-        if outlet.error.is_some() {
-            return;
-        }
-        if turn != outlet.printed {
-            outlet.waiting_bytes += weight(report);
-            outlet.waiting.insert(turn, std::mem::take(report));
-            let is_full = |outlet: &mut Outlet| outlet.waiting_bytes > WINDOW_BYTES && !self.cancel.is_cancelled();
-            return drop(self.room.wait_while(outlet, is_full));
-        }
-        let mut result = outlet.printer.take(report);
-        outlet.printed += 1;
-        while result.is_ok()
-            && let due = outlet.printed
+        let spare = outlet.spare.pop().unwrap_or_default();
+        outlet.waiting_bytes += weight(report);
+        outlet.waiting.insert(turn, std::mem::replace(report, spare));
+        while outlet.error.is_none()
+            && let due = outlet.due
             && let Some(mut report) = outlet.waiting.remove(&due)
         {
             outlet.waiting_bytes -= weight(&report);
-            result = outlet.printer.take(&mut report);
-            outlet.printed += 1;
+            drop(outlet);
+            let printed = lock(&self.printer).take(&mut report);
+            outlet = lock(&self.outlet);
+            outlet.due += 1;
+            outlet.spare.push(report);
+            printed.unwrap_or_else(|error| self.fail(&mut outlet, error));
             self.room.notify_all();
         }
-        if let Err(error) = result {
-            self.fail(&mut outlet, error);
-        }
+        let is_full = |outlet: &mut Outlet| outlet.waiting_bytes > WINDOW_BYTES && outlet.error.is_none();
+        drop(self.room.wait_while(outlet, is_full));
     }
 }
 
 /// One thread's view of the pipeline.
 pub struct Worker<'w, 'a, S: Supply> {
     shared: &'w Shared<'a, S>,
-    hire: &'w dyn Fn(),
+    hire: &'w (dyn Fn() + Sync),
     turn: Option<u64>,
+    has_first_result: bool,
     /// What there is to say of the item in hand.
     pub report: Report,
 }
@@ -157,6 +174,8 @@ impl<S: Supply> Worker<'_, '_, S> {
         let item = item?;
         (self.turn, self.report.position) = (Some(intake.taken), intake.supply.position());
         intake.taken += 1;
+        self.has_first_result = !intake.has_given_result;
+        intake.has_given_result |= S::holds_result(&item);
         if intake.threads_left > 0 && !intake.ended {
             intake.threads_left -= 1;
             (self.hire)();
@@ -164,10 +183,18 @@ impl<S: Supply> Worker<'_, '_, S> {
         Some(item)
     }
 
-    /// Prints the report so far, if no earlier one is still to come. With one thread that is always so.
+    /// Whether no earlier item held a result.
+    pub fn has_first_result(&self) -> bool {
+        self.has_first_result
+    }
+
+    /// Prints the report so far, if no earlier one is still to come. A long report waits for that.
     pub fn spill(&mut self) -> Result<(), Error> {
-        let mut outlet = lock(&self.shared.outlet);
-        if self.turn == Some(outlet.printed) { outlet.printer.take(&mut self.report) } else { Ok(()) }
+        let (turn, is_long) = (self.turn, self.report.text.len() > UNFINISHED_BYTES);
+        let must_wait = |outlet: &mut Outlet| is_long && Some(outlet.due) != turn && outlet.error.is_none();
+        let outlet = self.shared.room.wait_while(lock(&self.shared.outlet), must_wait);
+        let is_due = outlet.is_ok_and(|outlet| Some(outlet.due) == turn && outlet.error.is_none());
+        if is_due { lock(&self.shared.printer).take(&mut self.report) } else { Ok(()) }
     }
 }
 

@@ -67,10 +67,6 @@ impl<'a> Session<'a> {
         self.strategy.is_local()
     }
 
-    pub fn is_cancelled(&self) -> bool {
-        self.context.cancel.is_cancelled()
-    }
-
     /// Does the job for every puzzle, with `threads` threads taking batches in turn.
     pub fn run(&self, inputs: Inputs, threads: usize, is_list: bool, job: &dyn Job) -> Result<Status, Error> {
         let length = inputs.length.filter(|_| is_list);

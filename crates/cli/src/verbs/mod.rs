@@ -7,6 +7,7 @@ mod explain;
 mod generate;
 mod jobs;
 mod list;
+mod listing;
 mod minizinc;
 mod solve;
 mod trace;

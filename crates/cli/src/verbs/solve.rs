@@ -1,24 +1,17 @@
 //! `csp solve`
 
-use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-
 use csp_core::prelude::*;
 use csp_core::{BatchResults, Goal};
 use csp_kit::Modelled;
 
 use super::each_puzzle::{Handler, Job, Session, Worker, is_batched, subject};
-use crate::answers::{Answer, Finding, Style, Subject, Writer};
+use super::listing::Listing;
+use crate::answers::{Answer, Finding, Style, Writer};
 use crate::args::{Format, InputArgs, RunArgs, StrategyArgs};
 use crate::command::{Context, Verb};
 use crate::error::{Error, Status};
 use crate::jobs::{Question, Search, SplitArgs, Task, print_plan};
 use crate::output::wants_colour;
-
-/// Solutions that come thick and fast are printed in blocks of this size, or this often.
-const BLOCK_BYTES: usize = 64 << 10;
-const BLOCK_TIME: Duration = Duration::from_millis(20);
 
 /// Solve puzzles, and say whether each answer is unique
 #[derive(clap::Args)]
@@ -59,16 +52,15 @@ impl Verb for Solve {
         }
         let lists_all = self.all || self.limit.is_some();
         let (session, mut inputs) = Session::open(context, (&self.input, &self.run, &self.strategy), lists_all)?;
+        if lists_all {
+            inputs = inputs.one_at_a_time();
+        }
         let is_list = !inputs.has_at_most(1);
         let format = self.format.unwrap_or(if is_list && !inputs.is_interactive { Format::Line } else { Format::Grid });
         let style = Style { format, colour: format == Format::Grid && wants_colour(), is_list };
-        let (list_threads, search_threads) = match (is_list, lists_all) {
-            (true, false) => (self.run.threads_or_cores(), 1),
-            // Solutions go straight out, since one puzzle may have more of them than memory holds.
-            (true, true) => (1, 1),
-            (false, _) => (1, self.run.threads.map_or(1, usize::from)),
-        };
-        let job = Solving { args: &self, session: &session, style, lists_all, search_threads, has_begun: false.into() };
+        let (list_threads, search_threads) =
+            if is_list { (self.run.threads_or_cores(), 1) } else { (1, self.run.threads.map_or(1, usize::from)) };
+        let job = Solving { args: &self, session: &session, style, lists_all, search_threads };
         session.run(inputs, list_threads, is_list, &job)
     }
 }
@@ -79,8 +71,15 @@ struct Solving<'a> {
     style: Style,
     lists_all: bool,
     search_threads: usize,
-    /// Some puzzle's solutions have been listed, so the next needs a blank line before it.
-    has_begun: AtomicBool,
+}
+
+impl Solving<'_> {
+    /// Puts a blank line before the solutions of each puzzle but the first.
+    fn separate(&self, worker: &mut Worker) {
+        if self.lists_all && self.style.format == Format::Line && !worker.has_first_result() {
+            worker.report.text.push(b'\n');
+        }
+    }
 }
 
 impl Job for Solving<'_> {
@@ -112,24 +111,22 @@ impl Job for Solving<'_> {
             for subject in (0..batch.lines.len()).map(|index| subject(origin, batch, index)) {
                 let mut solver = self.session.solver(modelled, subject.givens, self.search_threads);
                 if self.lists_all {
-                    self.list_solutions(&mut solver, modelled, &writer, subject, worker)?;
+                    self.separate(worker);
+                    let listing = Listing { modelled, writer: &writer, style: self.style, limit: self.args.limit };
+                    listing.print(&mut solver, subject, worker)?;
                 } else {
                     let (finding, solution) =
                         if optimises { optimise(&mut solver)? } else { decide(&mut solver, goal)? };
                     writer.write(subject, &answer(modelled, Some(finding), solution.as_ref()), &mut worker.report);
                 }
                 worker.report.statistics += solver.statistics();
-                if self.lists_all && self.session.is_cancelled() {
-                    worker.report.raise(Status::CutShort);
-                    break;
-                }
             }
             Ok(())
         })
     }
 }
 
-fn answer(modelled: &Modelled, finding: Option<Finding>, solution: Option<&Solution>) -> Answer {
+pub(super) fn answer(modelled: &Modelled, finding: Option<Finding>, solution: Option<&Solution>) -> Answer {
     let objective =
         modelled.model.objective().zip(solution).map(|(objective, solution)| solution.value(objective.var()));
     Answer { finding, values: solution.map(|solution| modelled.answer(solution)), objective }
@@ -158,53 +155,4 @@ fn optimise(solver: &mut Solver) -> Result<(Finding, Option<Solution>), ModelErr
         Optimum::None => (Finding::None, None),
         Optimum::Unknown(_) => (Finding::Unknown, None),
     })
-}
-
-impl Solving<'_> {
-    fn separate(&self, worker: &mut Worker) {
-        if self.lists_all && self.style.format == Format::Line && self.has_begun.swap(true, Ordering::Relaxed) {
-            worker.report.text.push(b'\n');
-        }
-    }
-
-    fn list_solutions(
-        &self,
-        solver: &mut Solver,
-        modelled: &Modelled,
-        writer: &Writer,
-        subject: Subject,
-        worker: &mut Worker,
-    ) -> Result<(), Error> {
-        self.separate(worker);
-        let is_watched = io::stdout().is_terminal();
-        let (mut solutions, mut listed, mut last_printed) = (solver.solutions()?, 0, None::<Instant>);
-        while self.args.limit != Some(listed)
-            && let Some(solution) = solutions.next()
-        {
-            listed += 1;
-            writer.write(subject, &answer(modelled, None, Some(&solution)), &mut worker.report);
-            if is_watched
-                || worker.report.text.len() >= BLOCK_BYTES
-                || last_printed.is_none_or(|time| time.elapsed() >= BLOCK_TIME)
-            {
-                worker.spill()?;
-                last_printed = Some(Instant::now());
-            }
-        }
-
-        let (report, place) = (&mut worker.report, subject.origin.place(subject.line));
-        let tally = if listed == 1 { "1 solution".into() } else { format!("{listed} solutions") };
-        if let Some(limit) = solutions.stopped() {
-            report.messages += &format!("{place}: cut short by {limit} after {tally}; there may be more\n");
-            report.raise(Status::CutShort);
-        } else if listed == 0 {
-            let clash = modelled.clash(subject.givens).map(|clash| format!(": {clash}")).unwrap_or_default();
-            report.messages += &format!("{place}: no answer{clash}\n");
-            report.raise(Status::NoSolution);
-        } else if self.style.format == Format::Grid {
-            let scope = if self.args.limit == Some(listed) { "; there may be more" } else { " in all" };
-            report.text.extend(format!("{tally}{scope}\n{}", if self.style.is_list { "\n" } else { "" }).bytes());
-        }
-        Ok(())
-    }
 }

@@ -37,6 +37,23 @@ fn results_are_in_order_and_the_same_on_any_number_of_threads() {
 }
 
 #[test]
+fn all_solutions_of_a_list_are_the_same_on_any_number_of_threads() {
+    let list = "x\n13\n3\n13\n8\nx\n6\n";
+    let alone = csp_on("solve queens --all --threads 1", list);
+    assert!(alone == csp_on("solve queens --all --threads 4", list));
+    assert_eq!(alone.out.lines().filter(|line| line.is_empty()).count(), 6);
+}
+
+#[test]
+fn one_enumeration_on_several_threads_gives_each_solution_once() {
+    for (options, expected) in [("--all", 73_712), ("--limit 60000", 60_000), ("--limit 9000 --var first-fail", 9000)] {
+        let run = csp(&format!("solve queens 13 --format line --threads 4 {options}"));
+        let distinct: std::collections::HashSet<_> = run.out.lines().collect();
+        assert_eq!((run.status, run.out.lines().count(), distinct.len()), (0, expected, expected), "{options}");
+    }
+}
+
+#[test]
 fn files_literals_and_standard_input_mix() {
     let run = finish(&mut command("count queens 4 - 8"), "5\r\n# a comment\r\n\r\n6");
     assert_eq!((run.out.as_str(), run.status), ("2\n10\n4\n92\n", 0));

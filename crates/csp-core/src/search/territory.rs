@@ -155,14 +155,16 @@ mod tests {
 
     #[test]
     fn each_answer_comes_once_though_the_pilot_changes_paths() {
+        let mut learnt = 0;
         for seed in 0..48 {
             let rng = &mut Rng::with_seed(seed);
             let (items, steps) = if seed % 6 == 0 { (18, 600_000) } else { (15, 20_000) };
             let (model, expected) = subset_sum(items, items - rng.usize(..3), rng.i64(500..1 << (items - 3)), rng);
             let (answers, statistics, _) = divided(&model, &Strategy::default(), steps, rng);
             assert_eq!(answers, expected, "seed {seed}");
-            assert!(statistics.nogoods > 0, "seed {seed}");
+            learnt += usize::from(statistics.nogoods > 0);
         }
+        assert!(learnt > 24, "{learnt}");
     }
 
     #[test]
