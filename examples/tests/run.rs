@@ -55,3 +55,15 @@ fn the_code_of_the_tutorial_is_the_example() {
     let code: Vec<&str> = blocks.filter_map(|block| block.split("```").next()).collect();
     assert_eq!(code.join("\n"), include_str!("../binairo.rs").split_once("\n\n").unwrap().1);
 }
+
+#[test]
+#[cfg(unix)]
+fn the_commands_of_the_tutorial_succeed() {
+    let example = env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples/binairo");
+    let commands = include_str!("../../docs/own-puzzle.md").lines();
+    let commands = commands.filter_map(|line| line.strip_prefix("cargo run --example binairo --"));
+    let script: String = commands.map(|arguments| format!("\"$0\"{arguments}\n")).collect();
+    let output =
+        Command::new("sh").args(["-ec", &script]).arg(example).current_dir(env!("CARGO_TARGET_TMPDIR")).output();
+    assert!(!script.is_empty() && output.as_ref().unwrap().status.success(), "{output:?}");
+}

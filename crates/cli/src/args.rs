@@ -12,7 +12,7 @@ use crate::output::tell;
 #[derive(clap::Args)]
 pub struct InputArgs {
     /// A file of puzzles, `-` for standard input, or the puzzle itself
-    #[arg(value_name = "INPUT", required = true)]
+    #[arg(value_name = "INPUT", required = true, value_hint = clap::ValueHint::FilePath)]
     pub inputs: Vec<OsString>,
 }
 
@@ -36,7 +36,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     pub threads: Option<u16>,
     /// Give up on a puzzle after this long
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     pub time_limit: Option<Duration>,
     /// The seed of all random choices
     #[arg(long, value_name = "N")]
@@ -47,7 +47,7 @@ pub struct RunArgs {
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds >= 0.0).ok_or("expected a number of seconds")?;
+    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds >= 0.0).ok_or("expected 0 or more seconds")?;
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 

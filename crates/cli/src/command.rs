@@ -1,15 +1,13 @@
 //! Builds the argument parser from the verbs and kinds, and runs the verb that is asked for.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, Resettable, StyledStr};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use csp_core::CancelToken;
 use csp_kit::{Kind, Options, Setting};
 
 use crate::error::{Error, Status};
 use crate::verbs::VERBS;
+use crate::{examples, signals};
 
 /// A subcommand. Its fields are its arguments and its doc comment is its help. List it in [`VERBS`].
 pub trait Verb: clap::Args {
@@ -41,6 +39,8 @@ impl Entry {
 
 /// What a verb is told beside its own arguments.
 pub struct Context<'a> {
+    /// The program's name.
+    pub program: &'static str,
     /// Every kind that the program has.
     pub kinds: &'a [Kind],
     /// The kind that was named, or the first for a verb that takes none.
@@ -49,6 +49,13 @@ pub struct Context<'a> {
     pub options: Options,
     /// Cancelled by Ctrl-C.
     pub cancel: CancelToken,
+}
+
+impl Context<'_> {
+    /// The whole command line, for the verbs that describe it.
+    pub fn parser(&self) -> Command {
+        parser(self.program, self.kinds)
+    }
 }
 
 pub fn run(name: &'static str, kinds: &[Kind]) -> Result<Status, Error> {
@@ -61,16 +68,14 @@ pub fn run(name: &'static str, kinds: &[Kind]) -> Result<Status, Error> {
     let named = matches.try_get_one::<String>("kind").ok().flatten();
     let kind = kinds.iter().find(|kind| named.is_some_and(|name| name == kind.name)).unwrap_or(first_kind);
     let options = if verb.takes_kind { options(kinds, kind, matches)? } else { Options::default() };
-
-    let interrupted = Arc::new(AtomicBool::new(false));
-    // Without the handler Ctrl-C still stops the program, only less tidily.
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interrupted.clone());
-    (verb.run)(matches, &Context { kinds, kind, options, cancel: interrupted.into() })
+    (verb.run)(matches, &Context { program: name, kinds, kind, options, cancel: signals::watch() })
 }
 
 fn parser(name: &'static str, kinds: &[Kind]) -> Command {
-    let verbs = VERBS.iter().map(|verb| {
-        let mut command = Command::new(verb.name);
+    let examples = |verb| Resettable::from(examples::section(verb, name, kinds).map(StyledStr::from));
+    let has_flatzinc = kinds.iter().any(|kind| kind.name == csp_flatzinc::KIND.name);
+    let verbs = VERBS.iter().filter(|verb| verb.name != "minizinc" || has_flatzinc).map(|verb| {
+        let mut command = Command::new(verb.name).after_help(examples(verb.name));
         if verb.takes_kind && kinds.len() > 1 {
             let names =
                 PossibleValuesParser::new(kinds.iter().map(|kind| PossibleValue::new(kind.name).help(kind.about)));
@@ -83,6 +88,7 @@ fn parser(name: &'static str, kinds: &[Kind]) -> Command {
     Command::new(name)
         .about("Solves puzzles that are stated as constraints")
         .version(env!("CARGO_PKG_VERSION"))
+        .after_help(examples(""))
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands(verbs)

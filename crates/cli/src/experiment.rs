@@ -1,6 +1,5 @@
 //! What `compare` and `trace` share: their problems, their limits and their pages.
 
-use std::fs::{self, File};
 use std::path::Path;
 
 use csp_core::BATCH_SIZE;
@@ -9,6 +8,7 @@ use csp_lab::{Limits, Problem, Question};
 use crate::args::{InputArgs, RunArgs};
 use crate::command::Context;
 use crate::error::{Error, Status};
+use crate::files;
 use crate::inputs::{Entry, Inputs};
 use crate::output::tell;
 
@@ -71,28 +71,13 @@ impl ExperimentArgs {
     }
 }
 
-/// Finds out, before a long search, whether its page can be written and would replace nothing that is in use.
-pub fn check_page<'a>(page: &Path, in_use: impl Iterator<Item = &'a Path>) -> Result<(), Error> {
-    let is_new = page.symlink_metadata().is_err();
-    File::options().append(true).create(true).open(page).map_err(|cause| Error::File(page.into(), cause))?;
-    let mut in_use = in_use.filter_map(|path| path.canonicalize().ok());
-    let is_in_use = page.canonicalize().is_ok_and(|page| in_use.any(|path| path == page));
-    if is_new {
-        fs::remove_file(page).map_err(|cause| Error::File(page.into(), cause))?;
-    }
-    if is_in_use {
-        return Err(Error::Usage(format!("the page would overwrite {}, which this command uses", page.display())));
-    }
-    Ok(())
-}
-
 /// Writes a page, which `html` makes from the command that this process was started with.
 pub fn write_page(path: &Path, html: impl FnOnce(&str) -> String) -> Result<(), Error> {
     let mut words = std::env::args_os();
     let program = words.next().and_then(|program| Some(Path::new(&program).file_stem()?.to_owned()));
     let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into);
     let words: Vec<String> = program.into_iter().chain(words).map(|word| quote(&word.to_string_lossy())).collect();
-    fs::write(path, html(&words.join(" "))).map_err(|cause| Error::File(path.into(), cause))?;
+    files::replace(&[(path.into(), html(&words.join(" ")).into())])?;
     tell(&format!("wrote {}\n", path.display()));
     Ok(())
 }

@@ -9,7 +9,8 @@ use csp_lab::{Comparison, Contender, Limits, Metric, Problem, Question, Results}
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Status};
-use crate::experiment::{check_page, write_page};
+use crate::experiment::write_page;
+use crate::files::check_output;
 use crate::output::print;
 
 /// With no strategy named: two baselines, the classic choice, and the three main ways of adapting to the search.
@@ -54,7 +55,7 @@ impl ReportArgs {
     /// Finds out whether the page can be written, and would replace none of the command's `inputs`.
     pub fn check<'a, P: AsRef<Path> + 'a>(&'a self, inputs: impl Iterator<Item = &'a P>) -> Result<(), Error> {
         let in_use = inputs.map(P::as_ref).chain(self.csv.as_deref());
-        self.html.as_deref().map_or(Ok(()), |page| check_page(page, in_use))
+        self.html.as_deref().map_or(Ok(()), |page| check_output(page, in_use))
     }
 
     pub fn with_csv(&self, comparison: Comparison) -> Comparison {

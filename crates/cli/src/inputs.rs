@@ -2,16 +2,17 @@
 
 use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::Arc;
 
 use csp_core::CancelToken;
-use csp_kit::read::{Batch, Item, Puzzles, Source};
+use csp_kit::read::{Batch, Item, Puzzles, Source, read_whole};
 use csp_kit::{Kind, Options};
 
 use crate::error::{Error, Status};
 use crate::pipeline::Supply;
+use crate::signals::abruptly;
 
 /// A literal that is longer than this is cut short in messages.
 const NAME_LENGTH: usize = 24;
@@ -43,18 +44,12 @@ pub struct Text {
 
 impl Text {
     pub fn read(argument: &OsStr) -> Result<Self, Error> {
-        let (name, mut bytes) = (argument.to_string_lossy().into_owned(), Vec::new());
+        let name = argument.to_string_lossy().into_owned();
         if is_literal(argument) {
             return Ok(Self { file: None, text: name });
         }
-        let mut read = |source: &mut dyn Read| source.take(MAX_TEXT_MIB * (1 << 20) + 1).read_to_end(&mut bytes);
-        let length = match argument == "-" {
-            true => read(&mut io::stdin()),
-            false => std::fs::File::open(argument).and_then(|mut file| read(&mut file)),
-        };
-        if length.map_err(|cause| Error::File(argument.into(), cause))? as u64 > MAX_TEXT_MIB << 20 {
-            return Err(Error::Usage(format!("{name}: a plan or a journal holds inputs of up to {MAX_TEXT_MIB} MiB")));
-        }
+        let bytes = abruptly(|| read_whole(argument.as_ref(), MAX_TEXT_MIB));
+        let bytes = bytes.map_err(|cause| Error::File(argument.into(), cause))?;
         Ok(Self { file: Some(name), text: encoding_rs::UTF_8.decode(&bytes).0.into_owned() })
     }
 }

@@ -4,13 +4,16 @@ mod answers;
 mod args;
 mod command;
 mod error;
+mod examples;
 mod experiment;
+mod files;
 mod grid;
 mod inputs;
 mod jobs;
 mod output;
 mod pipeline;
 mod progress;
+mod signals;
 mod verbs;
 mod wording;
 
@@ -47,7 +50,3 @@ pub fn run(name: &'static str, kinds: &[Kind]) -> ExitCode {
     let status = command::run(name, kinds).unwrap_or_else(|error| error.report());
     ExitCode::from(status.code())
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-struct Readme;

@@ -52,10 +52,3 @@ pub mod prelude {
         value, var,
     };
 }
-
-/// Runs the code in the manual as doctests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/modelling.md")]
-#[doc = include_str!("../../../docs/constraints.md")]
-#[doc = include_str!("../../../docs/propagators.md")]
-struct Manual;

@@ -1,29 +1,20 @@
-//! Makes MiniZinc find the solver: its configuration file and its library.
+//! What makes MiniZinc find the solver: its configuration file and its library.
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
 
 static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/library");
 
-/// The folder for the library, beside the configuration file.
-const LIBRARY_FOLDER: &str = "csp-library";
+/// The name of the configuration file.
+pub const CONFIGURATION_FILE: &str = "csp.msc";
+/// The folder for the library, beside the configuration file. Any other model in it would override MiniZinc's own.
+pub const LIBRARY_FOLDER: &str = "csp-library";
 
-/// Writes `csp.msc` and the solver library into `folder`, and returns the path of the first.
+/// The path and content of each file that installs the solver in `folder`.
 ///
 /// MiniZinc will run `command` with its flags and the FlatZinc file added. The first word must be an absolute path.
-pub fn install(folder: &Path, command: &[&str]) -> io::Result<PathBuf> {
-    let library = folder.join(LIBRARY_FOLDER);
-    fs::create_dir_all(&library)?;
-    // A file left by another version would still override MiniZinc's own.
-    for entry in fs::read_dir(&library)? {
-        let path = entry?.path();
-        if path.extension().is_some_and(|extension| extension == "mzn") {
-            fs::remove_file(path)?;
-        }
-    }
-    LIBRARY.extract(&library)?;
+pub fn solver_files(folder: &Path, command: &[&str]) -> Vec<(PathBuf, Vec<u8>)> {
     let configuration = serde_json::json!({
         "id": "rust.csp",
         "name": "csp",
@@ -34,7 +25,6 @@ pub fn install(folder: &Path, command: &[&str]) -> io::Result<PathBuf> {
         "tags": ["cp", "lcg", "int", "restart"],
         "stdFlags": ["-a", "-i", "-n", "-f", "-s", "-v", "-p", "-r", "-t"],
     });
-    let path = folder.join("csp.msc");
-    fs::write(&path, format!("{configuration:#}\n"))?;
-    Ok(path)
+    let library = LIBRARY.files().map(|file| (folder.join(LIBRARY_FOLDER).join(file.path()), file.contents().into()));
+    library.chain([(folder.join(CONFIGURATION_FILE), format!("{configuration:#}\n").into())]).collect()
 }

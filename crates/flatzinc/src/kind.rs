@@ -5,8 +5,8 @@ use std::ops::Range;
 use csp_core::Domain;
 use csp_kit::prelude::*;
 
-use crate::program::{Output, Value};
-use crate::{Error, Program, Translation};
+use crate::program::{Output, Program, Value};
+use crate::{Error, Translation};
 
 /// FlatZinc files. The cells of one are the values of its output items, in order.
 pub const KIND: Kind =
@@ -35,7 +35,7 @@ fn parse(record: &Record) -> Result<Instance, ReadError> {
         error => record.first().error(error.to_string()),
     };
     let program = Program::read(record.text.trim_end()).map_err(located)?;
-    let Translation { model, cells, .. } = Translation::new(&program).map_err(located)?;
+    let Translation { model, cells, .. } = Translation::exact(&program).map_err(located)?;
     let mut items: Vec<Item> = Vec::new();
     for Output { name, dimensions, values } in program.outputs.iter().filter(|output| output.is_numeric(&program)) {
         let start = items.last().map_or(0, |item| item.cells.end);

@@ -1,13 +1,11 @@
 //! The MiniZinc back end of `csp`.
 //!
-//! [`run`] solves a FlatZinc file as MiniZinc expects, and [`install`] makes MiniZinc find the solver. To use the
-//! model itself, read a [`Program`] and make a [`Translation`]:
+//! [`run`] solves a FlatZinc file as MiniZinc expects, and [`solver_files`] make MiniZinc find the solver. A
+//! [`Translation`] gives the model itself:
 //!
 //! ```
-//! use csp_flatzinc::{Program, Translation};
-//!
 //! let text = "var 1..3: x :: output_var; var 1..3: y :: output_var; constraint int_lt(x, y); solve satisfy;";
-//! let translation = Translation::new(&Program::read(text)?)?;
+//! let translation = csp_flatzinc::Translation::new(text)?;
 //! assert_eq!(translation.model().solver().count()?.exact(), Some(3));
 //! # Ok::<(), csp_flatzinc::Error>(())
 //! ```
@@ -23,8 +21,8 @@ mod simplify;
 mod translate;
 
 pub use self::error::Error;
-pub use self::install::install;
+pub use self::install::{CONFIGURATION_FILE, LIBRARY_FOLDER, solver_files};
 pub use self::kind::KIND;
-pub use self::program::Program;
+pub use self::read::MAX_TEXT_MIB;
 pub use self::run::{Options, run};
 pub use self::translate::Translation;

@@ -76,21 +76,21 @@ pub(crate) enum Goal {
 
 /// A FlatZinc file that has been read and checked.
 #[derive(Default)]
-pub struct Program<'t> {
-    pub(crate) text: &'t str,
+pub(crate) struct Program<'t> {
+    pub text: &'t str,
     /// By variable. An empty one makes the program unsatisfiable.
-    pub(crate) domains: Vec<Domain>,
-    pub(crate) names: Vec<&'t str>,
-    pub(crate) values: Vec<Value>,
-    pub(crate) sets: Vec<Domain>,
-    pub(crate) annotations: Vec<Annotation<'t>>,
-    pub(crate) calls: Vec<Call>,
-    pub(crate) outputs: Vec<Output<'t>>,
-    pub(crate) goal: Goal,
+    pub domains: Vec<Domain>,
+    pub names: Vec<&'t str>,
+    pub values: Vec<Value>,
+    pub sets: Vec<Domain>,
+    pub annotations: Vec<Annotation<'t>>,
+    pub calls: Vec<Call>,
+    pub outputs: Vec<Output<'t>>,
+    pub goal: Goal,
     /// The annotations of the solve item.
-    pub(crate) search: Vec<Value>,
+    pub search: Vec<Value>,
     /// The annotations of other items that mean nothing to this solver, each once.
-    pub(crate) unknown_annotations: Vec<&'t str>,
+    pub unknown_annotations: Vec<&'t str>,
 }
 
 impl Program<'_> {
@@ -99,18 +99,18 @@ impl Program<'_> {
         !matches!(self.goal, Goal::Satisfy)
     }
 
-    pub(crate) fn error_at(&self, call: &Call, cause: impl Into<String>) -> Error {
+    pub fn error_at(&self, call: &Call, cause: impl Into<String>) -> Error {
         Error::at(self.text, call.offset as usize, cause)
     }
 
     /// An error at the declaration of a variable.
-    pub(crate) fn error_about(&self, var: Var, cause: &str) -> Error {
+    pub fn error_about(&self, var: Var, cause: &str) -> Error {
         let name = self.names[var as usize];
         Error::at(self.text, name.as_ptr().addr() - self.text.as_ptr().addr(), format!("`{name}` {cause}"))
     }
 
     /// The elements of an array, or any other value by itself.
-    pub(crate) fn elements<'a>(&'a self, value: &'a Value) -> &'a [Value] {
+    pub fn elements<'a>(&'a self, value: &'a Value) -> &'a [Value] {
         match value {
             Value::Array(span) => &self[*span],
             single => std::slice::from_ref(single),

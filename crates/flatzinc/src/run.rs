@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use csp_core::{CancelToken, Optimum, Outcome, Solution, Solver, Statistics};
 
+use crate::program::Program;
 use crate::translate::{Purpose, WIDEST_REACH};
-use crate::{Error, Program, Translation};
+use crate::{Error, Translation};
 
 /// Integers without bounds are first tried within 32 bits, where arithmetic is fast and values are readable.
 const NEAR_REACH: i64 = i32::MAX as i64;
@@ -108,11 +109,15 @@ impl Run<'_> {
         let Options { all_solutions, solution_limit, .. } = *self.options;
         let enumerates = !self.program.optimises() && solution_limit.map_or(all_solutions, |limit| limit != 1);
         let mut reach = if enumerates { WIDEST_REACH } else { NEAR_REACH };
+        let (options, started) = (self.options, self.started);
+        let is_stopped =
+            &|| options.cancel.is_cancelled() || options.time_limit.is_some_and(|limit| started.elapsed() >= limit);
         loop {
-            let translation = Translation::with(
-                self.program,
-                Purpose { to_beat: self.tally.objective, reach, enumerates, needs_cells: false },
-            )?;
+            let purpose = Purpose { to_beat: self.tally.objective, reach, enumerates, needs_cells: false, is_stopped };
+            let Some(translation) = Translation::with(self.program, purpose)? else {
+                self.tally.bound = None;
+                return Ok(End::Stopped);
+            };
             let end = self.search(&translation, enumerates)?;
             if end != End::Exhausted {
                 return Ok(end);

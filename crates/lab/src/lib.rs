@@ -39,10 +39,3 @@ fn grouped(number: impl Into<u128>) -> String {
         number => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }
-
-/// Runs the code in the manual as doctests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/heuristics.md")]
-#[doc = include_str!("../../../docs/compare.md")]
-#[doc = include_str!("../../../docs/trace.md")]
-struct Manual;

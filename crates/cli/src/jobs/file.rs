@@ -3,18 +3,23 @@
 //! Each line is written in one piece, so a process that is killed leaves at worst a torn last line. That is ignored.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
 use super::format::{FORMAT, VERSION, line};
 use super::{Ledger, Plan, Record, Task};
 use crate::error::Error;
+use crate::signals::abruptly;
 
 /// A record that comes this long after the last sync is synced, so that a power cut loses little.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
+
+/// The longest line, which may hold all the answers of a job.
+const MAX_LINE_MIB: usize = 2048;
 
 /// The lines of a plan, a journal or a file of records.
 pub struct Lines<'a> {
@@ -30,10 +35,12 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &'a Path) -> Result<Self, Error> {
+        let decoded = |bytes| BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes));
         if path == "-" {
-            return Ok(Self::new(Path::new("standard input"), io::stdin().lock()));
+            return Ok(Self::new(Path::new("standard input"), decoded(Box::new(io::stdin()) as Box<dyn Read>)));
         }
-        Ok(Self::new(path, BufReader::new(File::open(path).map_err(|cause| Error::File(path.into(), cause))?)))
+        let file = abruptly(|| File::open(path)).map_err(|cause| Error::File(path.into(), cause))?;
+        Ok(Self::new(path, decoded(Box::new(file))))
     }
 
     fn new(name: &'a Path, bytes: impl BufRead + 'a) -> Self {
@@ -52,15 +59,28 @@ impl<'a> Lines<'a> {
     /// Moves to the next line that is not blank. Returns `false` at the end.
     fn advance(&mut self) -> Result<bool, Error> {
         loop {
-            self.line.clear();
-            let length =
-                self.bytes.read_until(b'\n', &mut self.line).map_err(|cause| Error::File(self.name.into(), cause))?;
+            let length = abruptly(|| self.read_line()).map_err(|cause| Error::File(self.name.into(), cause))?;
             self.number += u64::from(length > 0);
             self.position += length as u64;
             if length == 0 || !self.text().is_empty() {
                 return Ok(length > 0);
             }
         }
+    }
+
+    /// Reads a line a MiB at a time, so that an endless one is refused.
+    fn read_line(&mut self) -> io::Result<usize> {
+        self.line.clear();
+        for _ in 0..MAX_LINE_MIB {
+            let length = self.bytes.by_ref().take(1 << 20).read_until(b'\n', &mut self.line)?;
+            if length < 1 << 20 || self.line.ends_with(b"\n") {
+                return Ok(self.line.len());
+            } else if !self.text().starts_with(b"{") {
+                return Err(io::Error::other("this is not a plan, a journal or a file of records"));
+            }
+            self.line.try_reserve(1 << 20)?;
+        }
+        Err(io::Error::other(format!("a line is longer than the limit of {MAX_LINE_MIB} MiB")))
     }
 
     fn text(&self) -> &[u8] {

@@ -1,17 +1,16 @@
 //! `csp minizinc`
 
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::{env, fs, io};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use csp_flatzinc::{CONFIGURATION_FILE, LIBRARY_FOLDER, MAX_TEXT_MIB, solver_files};
+use csp_kit::read::read_whole;
 
 use crate::command::{Context, Verb};
 use crate::error::{Error, Status};
 use crate::output::print;
+use crate::{files, signals};
 
 /// Serve MiniZinc as a solver
 #[derive(clap::Args)]
@@ -70,10 +69,10 @@ impl Verb for MiniZinc {
     const NAME: &str = "minizinc";
     const TAKES_KIND: bool = false;
 
-    fn run(self, _: &Context) -> Result<Status, Error> {
+    fn run(self, context: &Context) -> Result<Status, Error> {
         match self.action {
             Action::Install { folder } => install(folder)?,
-            Action::Run(run) => run.solve()?,
+            Action::Run(run) => run.solve(context)?,
         }
         // MiniZinc takes any other status for a crash, even after "unsatisfiable" or a time limit.
         Ok(Status::Solved)
@@ -83,13 +82,27 @@ impl Verb for MiniZinc {
 fn install(folder: Option<PathBuf>) -> Result<(), Error> {
     let default = user_folder();
     let folder = folder.or(default.clone()).ok_or_else(|| Error::Usage("no home folder is known; give DIR".into()))?;
-    let written = env::current_exe().and_then(|binary| {
-        let binary = binary.to_str().ok_or_else(|| io::Error::other("the path of this program is not UTF-8"))?;
-        csp_flatzinc::install(&folder, &[binary, "minizinc", "run"])
-    });
-    let path = written.map_err(|error| Error::Usage(format!("cannot install into {}: {error}", folder.display())))?;
+    let binary = env::current_exe().ok().and_then(|binary| binary.into_os_string().into_string().ok());
+    let binary = binary.ok_or_else(|| Error::Usage("the path of this program is unknown, or is not UTF-8".into()))?;
+    let (library, files) = (folder.join(LIBRARY_FOLDER), solver_files(&folder, &[&binary, "minizinc", "run"]));
+    fs::create_dir_all(&library).map_err(|cause| Error::File(library.clone(), cause))?;
+    files::replace(&files)?;
+    remove_models(&library, |path| files.iter().all(|file| file.0 != path))
+        .map_err(|cause| Error::File(library, cause))?;
+    let path = folder.join(CONFIGURATION_FILE);
     let advice = if Some(&folder) == default.as_ref() { "Run" } else { "With its folder in MZN_SOLVER_PATH, run" };
     Ok(print(format!("Wrote {}\n{advice}: minizinc --solver csp model.mzn data.dzn\n", path.display()).as_bytes())?)
+}
+
+/// Removes the models that another version left in the library.
+fn remove_models(library: &Path, is_stale: impl Fn(&Path) -> bool) -> io::Result<()> {
+    for entry in fs::read_dir(library)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "mzn") && is_stale(&path) {
+            fs::remove_file(path)?;
+        }
+    }
+    Ok(())
 }
 
 fn user_folder() -> Option<PathBuf> {
@@ -102,16 +115,13 @@ fn user_folder() -> Option<PathBuf> {
 }
 
 impl Run {
-    fn solve(self) -> Result<(), Error> {
+    fn solve(self, context: &Context) -> Result<(), Error> {
         let started = Instant::now();
         let fault = |cause: &dyn std::fmt::Display| Error::Usage(format!("{}: {cause}", self.file.display()));
-        let bytes = read(&self.file).map_err(|error| fault(&error))?;
+        let read = || read_whole(&self.file, MAX_TEXT_MIB).map_err(|error| fault(&error));
+        let bytes = if self.file.is_file() { read() } else { signals::abruptly(read) }?;
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let is_interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            // Without the handler a signal still stops the program, only without the best solution.
-            let _ = signal_hook::flag::register(signal, is_interrupted.clone());
-        }
+        signals::watch_termination();
         let time_limit = self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis);
         let options = csp_flatzinc::Options {
             all_solutions: self.all_solutions,
@@ -123,19 +133,11 @@ impl Run {
             threads: self.parallel,
             seed: self.random_seed as u64,
             time_limit: time_limit.map(|limit| limit.saturating_sub(started.elapsed())),
-            cancel: is_interrupted.into(),
+            cancel: context.cancel.clone(),
         };
         csp_flatzinc::run(&text, &options, &mut io::stdout(), &mut io::stderr()).map_err(|error| match error {
             csp_flatzinc::Error::Output(error) => error.into(),
             error => fault(&error),
         })
     }
-}
-
-fn read(file: &Path) -> io::Result<Vec<u8>> {
-    if file != "-" {
-        return fs::read(file);
-    }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
 }

@@ -1,6 +1,7 @@
 //! The subcommands, a file each.
 
 mod compare;
+mod completions;
 mod count;
 mod each_puzzle;
 mod explain;
@@ -8,6 +9,7 @@ mod generate;
 mod jobs;
 mod list;
 mod listing;
+mod man;
 mod minizinc;
 mod solve;
 mod trace;
@@ -25,4 +27,6 @@ pub const VERBS: &[Entry] = &[
     Entry::of::<jobs::Jobs>(),
     Entry::of::<list::List>(),
     Entry::of::<minizinc::MiniZinc>(),
+    Entry::of::<completions::Completions>(),
+    Entry::of::<man::Man>(),
 ];

@@ -8,7 +8,8 @@ use csp_lab::Tracer;
 use crate::args::StrategyArgs;
 use crate::command::{Context, Verb};
 use crate::error::{Error, Status};
-use crate::experiment::{ExperimentArgs, check_page, write_page};
+use crate::experiment::{ExperimentArgs, write_page};
+use crate::files::check_output;
 use crate::output::{print, tell};
 use crate::progress::Progress;
 
@@ -35,7 +36,7 @@ impl Verb for Trace {
     fn run(self, context: &Context) -> Result<Status, Error> {
         let (start, run, strategy) =
             (Instant::now(), &self.experiment.run, self.strategy.complete_strategy("be traced")?);
-        check_page(&self.html, self.experiment.input.inputs.iter().map(AsRef::as_ref))?;
+        check_output(&self.html, self.experiment.input.inputs.iter().map(AsRef::as_ref))?;
         let (problems, status) = self.experiment.problems(context, 2, &format!("{} ", context.kind.name))?;
         if problems.len() > 1 {
             tell("warning: a trace shows one puzzle, so this is of the first\n");

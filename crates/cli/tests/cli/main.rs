@@ -6,8 +6,11 @@ mod formats;
 mod generate;
 mod jobs;
 mod kinds;
+#[cfg(target_os = "linux")]
+mod limits;
 mod lists;
 mod local;
+#[cfg(unix)]
 mod manual;
 mod minizinc;
 mod minizinc_peers;
@@ -42,9 +45,13 @@ impl fmt::Display for Run {
 /// The binary with `arguments`, which are split at spaces, in the root of the project and with all three pipes.
 fn command(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_csp"));
-    command.args(arguments.split_whitespace()).current_dir("../..").env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    piped(command.args(arguments.split_whitespace()).current_dir("../.."));
     command
+}
+
+fn piped(command: &mut Command) -> &mut Command {
+    command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("COLUMNS");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped())
 }
 
 /// Runs a command to its end with `input` on standard input.

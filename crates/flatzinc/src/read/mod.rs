@@ -14,8 +14,8 @@ use crate::Error;
 use crate::predicates::Predicate;
 use crate::program::{Call, Goal, Output, Program, UNBOUNDED, Value, Var};
 
-/// Offsets into the text and its lists are 32 bits wide.
-const MAX_TEXT_LEN: usize = u32::MAX as usize;
+/// The largest FlatZinc file that is read, in MiB. Offsets into the text and its lists are 32 bits wide.
+pub const MAX_TEXT_MIB: u64 = 2048;
 
 const NO_FLOATS: &str = "csp solves integer and Boolean models, and has no float variables";
 const NO_SETS: &str = "csp has no set variables; `minizinc --solver csp` turns those of a model into Booleans";
@@ -38,8 +38,8 @@ struct Reader<'t> {
 impl<'t> Program<'t> {
     /// Reads the text of a FlatZinc file.
     pub fn read(text: &'t str) -> Result<Self, Error> {
-        if text.len() > MAX_TEXT_LEN {
-            return Err(Error::at(text, 0, "the file is larger than the limit of 4 GiB"));
+        if text.len() as u64 > MAX_TEXT_MIB << 20 {
+            return Err(Error::at(text, 0, format!("the input is larger than the limit of {MAX_TEXT_MIB} MiB")));
         }
         let program = Program { text, domains: vec![(0..=0).into()], names: vec!["0"], ..Program::default() };
         let mut reader = Reader { scanner: Scanner::new(text), names: Names::new(text.len()), program };
@@ -50,6 +50,10 @@ impl<'t> Program<'t> {
 
 impl<'t> Reader<'t> {
     fn items(&mut self) -> Result<(), Error> {
+        if self.scanner.peek() == b'{' {
+            let cause = "FlatZinc in JSON is not read; flatten the model with `--solver csp`";
+            return Err(self.scanner.error_at(self.scanner.offset(), cause));
+        }
         let mut has_goal = false;
         while !self.scanner.is_at_end() {
             let offset = self.scanner.offset();

@@ -35,6 +35,8 @@ const MAX_PASSES: usize = 8;
 const MAX_VISITS_FOR_BOUNDS: usize = 50_000_000;
 /// Rounds of the steps that look at several constraints. On the benchmarks a further one finds next to nothing.
 const MAX_ROUNDS: usize = 3;
+/// Limits are looked at once in this many constraints, which keeps the clock out of a profile.
+const POLL_INTERVAL: usize = 64;
 
 /// Why simplification ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +44,8 @@ pub(crate) enum Failure {
     Infeasible,
     /// A number does not fit the solver's integers.
     Overflow,
+    /// A limit was reached.
+    Stopped,
 }
 
 /// What is left of a constraint, once what could be said more simply has been added apart.
@@ -113,12 +117,18 @@ pub(crate) struct Problem<'p> {
     found_bound: bool,
     /// Whether stating a constraint has overflowed.
     has_overflowed: bool,
+    is_stopped: &'p dyn Fn() -> bool,
 }
 
 impl<'p> Problem<'p> {
     /// Simplifies `program`, with the further fact `cutoff`. The values of `visible` variables must all stay possible.
-    pub fn simplified(program: &'p Program<'p>, cutoff: Literal, visible: &[Var]) -> Result<Self, Failure> {
-        let mut problem = Self::stated(program)?;
+    pub fn simplified(
+        program: &'p Program<'p>,
+        cutoff: Literal,
+        visible: &[Var],
+        is_stopped: &'p dyn Fn() -> bool,
+    ) -> Result<Self, Failure> {
+        let mut problem = Self::stated(program, is_stopped)?;
         problem.enforce(cutoff)?;
         problem.settle()?;
         problem.gather_cliques();
@@ -137,7 +147,7 @@ impl<'p> Problem<'p> {
         Ok(problem)
     }
 
-    fn stated(program: &'p Program<'p>) -> Result<Self, Failure> {
+    fn stated(program: &'p Program<'p>, is_stopped: &'p dyn Fn() -> bool) -> Result<Self, Failure> {
         let mut problem = Self {
             program,
             variables: Vec::with_capacity(program.domains.len()),
@@ -150,6 +160,7 @@ impl<'p> Problem<'p> {
             flags: FxHashMap::default(),
             found_bound: false,
             has_overflowed: false,
+            is_stopped,
         };
         for domain in &program.domains {
             if domain.is_empty() {
@@ -158,6 +169,7 @@ impl<'p> Problem<'p> {
             problem.new_variable(domain.clone());
         }
         for (index, call) in program.calls.iter().enumerate() {
+            problem.poll(index)?;
             let arguments = Arguments { program, call };
             match call.predicate.meaning {
                 Meaning::Simple(state) => state(&mut problem, arguments),
@@ -167,6 +179,10 @@ impl<'p> Problem<'p> {
             problem.rewrite_pending()?;
         }
         Ok(problem)
+    }
+
+    fn poll(&self, step: usize) -> Result<(), Failure> {
+        if step.is_multiple_of(POLL_INTERVAL) && (self.is_stopped)() { Err(Failure::Stopped) } else { Ok(()) }
     }
 
     pub fn add(&mut self, constraint: Constraint) {
@@ -230,6 +246,7 @@ impl<'p> Problem<'p> {
     fn pass(&mut self, is_backward: bool) -> Result<(), Failure> {
         let (count, mut has_holes) = (self.constraints.len(), false);
         for step in 0..count {
+            self.poll(step)?;
             let index = if is_backward { count - 1 - step } else { step };
             let (time, constraint) = &mut self.constraints[index];
             let mut is_stale = false;

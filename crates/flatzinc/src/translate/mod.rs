@@ -34,7 +34,7 @@ pub struct Translation {
 
 /// What a translation is for.
 #[derive(Clone, Copy)]
-pub(crate) struct Purpose {
+pub(crate) struct Purpose<'a> {
     /// A value of the objective that solutions must beat.
     pub to_beat: Option<i64>,
     /// Where to cut off a domain that has no bound.
@@ -43,14 +43,21 @@ pub(crate) struct Purpose {
     pub enumerates: bool,
     /// Whether each output value needs a variable, even one that an atom would do for.
     pub needs_cells: bool,
+    /// Whether a limit has been reached. Once it says so, it always will.
+    pub is_stopped: &'a dyn Fn() -> bool,
 }
 
 impl Translation {
-    /// Translates a program. It is an error if no bounds can be inferred for a variable that matters;
-    /// [`run`](crate::run) copes with those.
-    pub fn new(program: &Program) -> Result<Self, Error> {
-        let purpose = Purpose { to_beat: None, reach: WIDEST_REACH, enumerates: true, needs_cells: true };
-        let translation = Self::with(program, purpose)?;
+    /// Reads and translates the text of a FlatZinc file. It is an error if no bounds can be inferred for a variable
+    /// that matters; [`run`](crate::run) copes with those.
+    pub fn new(text: &str) -> Result<Self, Error> {
+        Self::exact(&Program::read(text)?)
+    }
+
+    pub(crate) fn exact(program: &Program) -> Result<Self, Error> {
+        let purpose =
+            Purpose { to_beat: None, reach: WIDEST_REACH, enumerates: true, needs_cells: true, is_stopped: &|| false };
+        let translation = Self::with(program, purpose)?.expect("nothing stops it");
         match translation.cuts.first() {
             Some((cut, _)) => {
                 Err(program.error_about(cut.var, "has no bounds; give it some, or use `csp minizinc run`"))
@@ -59,11 +66,18 @@ impl Translation {
         }
     }
 
-    pub(crate) fn with(program: &Program, purpose: Purpose) -> Result<Self, Error> {
+    /// The translation, unless a limit stopped it.
+    pub(crate) fn with(program: &Program, purpose: Purpose) -> Result<Option<Self>, Error> {
         let annotations = Annotations::of(program);
-        let Some(mut problem) = simplify(program, &annotations, purpose.to_beat)? else {
-            return Ok(Self::unsatisfiable(program));
-        };
+        match simplify(program, &annotations, purpose.to_beat, purpose.is_stopped)? {
+            _ if (purpose.is_stopped)() => Ok(None),
+            None => Ok(Some(Self::unsatisfiable(program))),
+            Some(problem) => Self::build(problem, annotations, purpose).map(Some),
+        }
+    }
+
+    fn build(mut problem: Problem, annotations: Annotations, purpose: Purpose) -> Result<Self, Error> {
+        let program = problem.program;
         let solution_bound = problem.solution_bound();
         // Twice the bound leaves room to see that an objective or the list of answers has no end.
         let reach = if purpose.enumerates { purpose.reach } else { purpose.reach.min((2.0 * solution_bound) as i64) };
@@ -148,7 +162,9 @@ impl Translation {
         if self.cuts.is_empty() {
             return Ok(None);
         }
-        let Some(mut problem) = simplify(program, &Annotations::of(program), to_beat)? else { return Ok(None) };
+        let Some(mut problem) = simplify(program, &Annotations::of(program), to_beat, &|| false)? else {
+            return Ok(None);
+        };
         let mut bound = problem.solution_bound();
         if self.solution_bound > 0.0 {
             bound = bound.min(self.solution_bound);
@@ -185,11 +201,12 @@ fn cells(program: &Program) -> impl Iterator<Item = View> {
     numeric.flat_map(|output| &program[output.values]).map(|&value| value.into())
 }
 
-/// The simplified problem, unless it has no solution.
+/// The simplified problem, unless it has no solution or was stopped.
 fn simplify<'p>(
     program: &'p Program<'p>,
     annotations: &Annotations,
     to_beat: Option<i64>,
+    is_stopped: &'p dyn Fn() -> bool,
 ) -> Result<Option<Problem<'p>>, Error> {
     let (objective, cutoff) = match (program.goal, to_beat.map(i128::from)) {
         (Goal::Minimise(cost), Some(best)) => (Some(cost), !View::from(cost).at_least(best)),
@@ -200,9 +217,9 @@ fn simplify<'p>(
     let printed = program.outputs.iter().flat_map(|output| &program[output.values]);
     let searched = annotations.branchings.iter().flat_map(|branching| branching.vars);
     let visible: Vec<Var> = printed.chain(searched).chain(&objective).filter_map(|value| value.var()).collect();
-    match Problem::simplified(program, cutoff, &visible) {
+    match Problem::simplified(program, cutoff, &visible, is_stopped) {
         Ok(problem) => Ok(Some(problem)),
-        Err(Failure::Infeasible) => Ok(None),
+        Err(Failure::Infeasible | Failure::Stopped) => Ok(None),
         Err(Failure::Overflow) => Err(ModelError::Overflow.into()),
     }
 }

@@ -1,6 +1,6 @@
 //! Broken files get their line, column and cause, and odd but valid ones are read.
 
-use csp_flatzinc::{Options, Program};
+use csp_flatzinc::{Options, Translation};
 
 use crate::{run, run_with_log};
 
@@ -59,7 +59,7 @@ fn every_truncation_and_damaged_byte_is_an_error_or_a_result() {
         solve :: seq_search([int_search(a,first_fail,indomain,complete)]) maximize x;";
     assert_eq!(run(text, &Options::default()), "x = 2;\na = array2d(1..1, 0..1, [2, 2]);\n----------\n==========\n");
     for (offset, original) in text.char_indices() {
-        assert!(Program::read(&text[..offset]).is_err());
+        assert!(Translation::new(&text[..offset]).is_err());
         for damage in ["", "(", ")", "[", "]", "\"", "'", "-", ".", "é", "9999999999999999999", ";", "%"] {
             let damaged = [&text[..offset], damage, &text[offset + original.len_utf8()..]].concat();
             let mut out = Vec::new();

@@ -82,3 +82,10 @@ fn annotations_choose_the_first_solution() {
     let search = "bool_search([b], input_order, indomain_max), int_search([y, x], first_fail, indomain_split)";
     assert_eq!(first(&format!("seq_search([{search}])")), [1, 0, 4]);
 }
+
+#[test]
+fn a_limit_before_the_search_claims_nothing() {
+    let options = Options::default();
+    options.cancel.cancel();
+    assert_eq!(run("var 1..3: x; constraint int_lt(1, x); solve satisfy;", &options), "=====UNKNOWN=====\n");
+}

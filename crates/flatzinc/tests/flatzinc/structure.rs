@@ -1,11 +1,11 @@
 //! What the translation makes of the forms in which MiniZinc writes things.
 
 use csp_core::Rule;
-use csp_flatzinc::{Program, Translation};
+use csp_flatzinc::Translation;
 
 /// The number of variables, and the kind of each rule with `?` if it has a condition.
 fn shape(text: &str) -> (usize, String) {
-    let translation = Translation::new(&Program::read(&format!("{text} solve satisfy;")).unwrap()).unwrap();
+    let translation = Translation::new(&format!("{text} solve satisfy;")).unwrap();
     let kind = |rule: &Rule| format!("{rule:?}").split('(').next().unwrap().to_owned();
     let rules = translation.model().rules().iter();
     let mut kinds: Vec<_> = rules.map(|posted| kind(&posted.rule) + posted.condition.map_or("", |_| "?")).collect();
