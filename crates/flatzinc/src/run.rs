@@ -1,9 +1,11 @@
 //! Solves a program and reports as MiniZinc expects of a back end.
 
 use std::io::Write;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use csp_core::{CancelToken, Optimum, Outcome, Solution, Solver, Statistics};
+use csp_core::{CancelToken, Count, Optimum, Outcome, Solution, Solver, Statistics};
 
 use crate::program::Program;
 use crate::translate::{Purpose, WIDEST_REACH};
@@ -55,7 +57,7 @@ enum End {
 /// assert_eq!(out, b"x = 2;\n----------\n==========\n");
 /// # Ok::<(), csp_flatzinc::Error>(())
 /// ```
-pub fn run(text: &str, options: &Options, out: &mut dyn Write, log: &mut dyn Write) -> Result<(), Error> {
+pub fn run(text: &str, options: &Options, out: &mut (dyn Write + Send), log: &mut dyn Write) -> Result<(), Error> {
     let started = Instant::now();
     let program = Program::read(text)?;
     let mut run =
@@ -83,7 +85,7 @@ struct Tally {
 struct Run<'r> {
     program: &'r Program<'r>,
     options: &'r Options,
-    out: &'r mut dyn Write,
+    out: &'r mut (dyn Write + Send),
     log: &'r mut dyn Write,
     started: Instant,
     tally: Tally,
@@ -163,15 +165,23 @@ impl Run<'_> {
     }
 
     fn enumerate(&mut self, translation: &Translation, solver: &mut Solver) -> Result<End, Error> {
-        let (mut solutions, mut is_endless) = (solver.solutions()?, false);
-        for solution in solutions.by_ref() {
-            self.report(translation, &solution, true)?;
-            if self.options.solution_limit == Some(self.tally.solutions) {
-                return Ok(End::Stopped);
+        let wanted = self.options.solution_limit.filter(|&limit| limit > 0).unwrap_or(u64::MAX);
+        let (mut written, mut is_endless) = (Ok(()), false);
+        let shared = Mutex::new((&mut *self.out, &mut self.tally.solutions, &mut written, &mut is_endless));
+        let count = solver.enumerate(|found| {
+            let texts: Vec<String> = found.iter().map(|solution| text_of(translation, solution)).collect();
+            let is_far = found.iter().any(|one| translation.is_on_a_ray(one, |x| translation.model().is_answer(x)));
+            let (out, printed, written, is_endless) = &mut *shared.lock().expect("no thread panics");
+            let texts = &texts[..(wanted - **printed).min(texts.len() as u64) as usize];
+            (**printed, **is_endless) = (**printed + texts.len() as u64, **is_endless | is_far);
+            if written.is_ok() {
+                **written = out.write_all(texts.concat().as_bytes()).and_then(|()| out.flush());
             }
-            is_endless |= translation.is_on_a_ray(&solution, |x| translation.model().is_answer(x));
-        }
-        Ok(if is_endless || solutions.stopped().is_some() { End::Stopped } else { End::Exhausted })
+            if written.is_err() || **printed == wanted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        written?;
+        let is_whole = matches!(count, Count::Exact(_)) && !is_endless && self.tally.solutions < wanted;
+        Ok(if is_whole { End::Exhausted } else { End::Stopped })
     }
 
     fn optimise(&mut self, translation: &Translation, solver: &mut Solver) -> Result<End, Error> {
@@ -200,9 +210,7 @@ impl Run<'_> {
 
     fn report(&mut self, translation: &Translation, solution: &Solution, prints_now: bool) -> Result<(), Error> {
         self.tally.solutions += 1;
-        self.unprinted.clear();
-        translation.print(solution, &mut self.unprinted);
-        self.unprinted.push_str("----------\n");
+        self.unprinted = text_of(translation, solution);
         if prints_now { self.flush() } else { Ok(()) }
     }
 
@@ -228,6 +236,12 @@ impl Run<'_> {
         }
         self.flush()
     }
+}
+
+fn text_of(translation: &Translation, solution: &Solution) -> String {
+    let mut text = String::new();
+    translation.print(solution, &mut text);
+    text + "----------\n"
 }
 
 impl Tally {

@@ -58,6 +58,7 @@ impl Printer {
     /// Appends a line for each output item.
     pub fn print(&self, solution: &Solution, out: &mut String) {
         let mut done = 0;
+        out.reserve(2 * self.text.len());
         for &(place, field) in &self.fields {
             out.push_str(&self.text[std::mem::replace(&mut done, place)..place]);
             match field {

@@ -84,8 +84,17 @@ fn annotations_choose_the_first_solution() {
 }
 
 #[test]
-fn a_limit_before_the_search_claims_nothing() {
-    let options = Options::default();
-    options.cancel.cancel();
-    assert_eq!(run("var 1..3: x; constraint int_lt(1, x); solve satisfy;", &options), "=====UNKNOWN=====\n");
+fn threads_print_each_solution_once_and_no_more_than_are_asked_for() {
+    let digits: String = (0..5).map(|index| format!("var 0..9: x{index} :: output_var;")).collect();
+    let text = format!("{digits} constraint int_lin_le([1, 1, 1, -1, -1], [x0, x1, x2, x3, x4], 4); solve satisfy;");
+    let out = run(&text, &Options { threads: 3, ..all_solutions() });
+    let mut found = solutions(&out);
+    found.sort();
+    let all = (0..100_000).map(|code| [10_000, 1000, 100, 10, 1].map(|place| code / place % 10));
+    assert!(
+        out.ends_with("==========\n")
+            && found.iter().eq(all.filter(|x| x[0] + x[1] + x[2] - x[3] - x[4] <= 4).collect::<Vec<_>>().iter())
+    );
+    let out = run(&text, &Options { threads: 3, solution_limit: Some(40_000), ..Options::default() });
+    assert!(solutions(&out).len() == 40_000 && out.ends_with("----------\n"));
 }
