@@ -23,8 +23,8 @@ fn carry_into<V: Vector>(digits: &mut [V], mut carry: V) {
 /// Adds `a` and `b` to a digit, and returns the carry.
 #[inline(always)]
 fn full_adder<V: Vector>(digit: &mut V, a: V, b: V) -> V {
-    let carry = digit.majority(a, b);
-    *digit = digit.xor3(a, b);
+    let carry;
+    (*digit, carry) = digit.add3(a, b);
     carry
 }
 

@@ -4,8 +4,8 @@
 
 use super::planes::{Planes, Slab, Slot, plane_at};
 use super::rows::Rows;
-use super::vector::{InstructionSet, Vector};
-use super::{LANE_WORDS, MAX_PLANES};
+use super::vector::Vector;
+use super::{InstructionSet, LANE_WORDS, MAX_PLANES};
 use crate::lanes::problem::{Lists, Literal};
 
 /// How the bytes of an instance stand for literals. Byte 0 is "not given".

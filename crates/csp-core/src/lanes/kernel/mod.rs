@@ -2,19 +2,22 @@
 
 mod branch;
 mod bytes;
+mod dispatch;
 mod lane_set;
 mod planes;
 mod rows;
 mod sweep;
 mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use self::branch::DEGREE_BITS;
 pub use self::bytes::Columns;
+pub use self::dispatch::InstructionSet;
+use self::dispatch::on_vectors;
 pub use self::lane_set::LaneSet;
 pub use self::planes::{MAX_PLANES, Planes, Slot, plane_at};
 pub use self::rows::{Stacks, copy_rows, restore_rows, save_rows, tally_rows};
-pub use self::vector::InstructionSet;
-use self::vector::on_vectors;
 use super::program::Program;
 
 /// Search nodes that advance together. The same on every CPU, so that the order of results is too.

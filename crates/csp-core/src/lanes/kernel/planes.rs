@@ -3,7 +3,7 @@
 //! As *planes*, each vector holds one fact, such as "literal 7 is possible", for many lanes: the form for propagation.
 //! As *rows*, each word holds 64 facts of one lane: the form for moving a lane. [`Slab::transpose`] swaps the two.
 
-use super::vector::Vector;
+use super::vector::{Vector, transpose_fields};
 use super::{LANE_WORDS, LaneSet};
 
 /// Where a plane starts in its slab, in words.
@@ -112,31 +112,16 @@ impl<V: Vector> Slab<'_, V> {
         }
     }
 
-    /// Transposes 8 by 8 blocks of `BITS`-bit fields across eight planes, by swapping ever larger quadrants.
+    /// Transposes 8 by 8 blocks of `BITS`-bit fields across eight planes.
     #[inline(always)]
     fn transpose_eight<const BITS: u32>(&mut self, first: usize, stride: usize) {
         let mut held = [self.zero; 8];
         for (i, plane) in held.iter_mut().enumerate() {
             *plane = self.get(self.slot(first + i * stride));
         }
-        swap_quadrants(&mut held, 1, BITS);
-        swap_quadrants(&mut held, 2, BITS);
-        swap_quadrants(&mut held, 4, BITS);
+        held = if BITS == 8 { V::transpose_bytes(held) } else { transpose_fields(held, BITS) };
         for (i, plane) in held.iter().enumerate() {
             self.set(self.slot(first + i * stride), *plane);
         }
-    }
-}
-
-/// Swaps the upper right and lower left quadrants of each block of `2 * side` planes by as many fields of `bits` bits.
-#[inline(always)]
-fn swap_quadrants<V: Vector>(planes: &mut [V; 8], side: usize, bits: u32) {
-    let shift = bits * side as u32;
-    let low_halves = planes[0].repeat(u64::MAX / ((1 << shift) + 1));
-    for pair in 0..4 {
-        let upper = pair / side * 2 * side + pair % side;
-        let (a, b) = (planes[upper], planes[upper + side]);
-        planes[upper] = low_halves.pick(a, b << shift);
-        planes[upper + side] = low_halves.pick(a >> shift, b);
     }
 }

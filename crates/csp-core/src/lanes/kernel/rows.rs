@@ -3,9 +3,10 @@
 use std::convert::identity;
 use std::marker::PhantomData;
 
+use super::dispatch::on_vectors;
 use super::lane_set::{LaneList, LaneSet};
 use super::planes::{Planes, REACH, Slot};
-use super::vector::{Vector, on_vectors};
+use super::vector::Vector;
 use super::{LANE_WORDS, LANES};
 use crate::lanes::program::Program;
 

@@ -1,11 +1,11 @@
-//! The vector type that the kernel is written over, and the choice of instruction set at run time.
+//! The vector type that the kernel is written over.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 /// One bit for each of `64 * WORDS` lanes.
 ///
 /// The constructors take `self` because holding a vector is the proof that the CPU has its instructions. All code over
-/// vectors is `#[inline(always)]` and free of closures: it must end up inside [`on_vectors`] to be compiled for them.
+/// vectors is `#[inline(always)]` and free of closures: it must end up inside `on_vectors!` to be compiled for them.
 pub trait Vector:
     Copy
     + BitAnd<Output = Self>
@@ -40,11 +40,6 @@ pub trait Vector:
         self | (a | b)
     }
 
-    #[inline(always)]
-    fn xor3(self, a: Self, b: Self) -> Self {
-        self ^ a ^ b
-    }
-
     /// `self`, less the lanes where both `a` and `b` are set.
     #[inline(always)]
     fn unless_both(self, a: Self, b: Self) -> Self {
@@ -55,6 +50,46 @@ pub trait Vector:
     #[inline(always)]
     fn or_difference(self, a: Self, b: Self) -> Self {
         self | (a & !b)
+    }
+
+    /// The sum of the three, as its low and its high digit.
+    #[inline(always)]
+    fn add3(self, a: Self, b: Self) -> (Self, Self) {
+        let differ = a ^ b;
+        (self ^ differ, (a & b) | (self & differ))
+    }
+
+    /// Swaps the fields of `low` that this mask selects with those of `high` that lie `shift` bits above them.
+    #[inline(always)]
+    fn exchange(self, high: Self, low: Self, shift: u32) -> (Self, Self) {
+        let differences = ((high >> shift) ^ low) & self;
+        (high ^ (differences << shift), low ^ differences)
+    }
+
+    /// Swaps byte `i` of each word of plane `j` with byte `j` of that word of plane `i`.
+    #[inline(always)]
+    fn transpose_bytes(planes: [Self; 8]) -> [Self; 8] {
+        transpose_fields(planes, 8)
+    }
+}
+
+/// Transposes 8 by 8 blocks of fields across eight planes, by swapping ever larger quadrants.
+#[inline(always)]
+pub fn transpose_fields<V: Vector>(mut planes: [V; 8], bits: u32) -> [V; 8] {
+    swap_quadrants(&mut planes, 1, bits);
+    swap_quadrants(&mut planes, 2, bits);
+    swap_quadrants(&mut planes, 4, bits);
+    planes
+}
+
+/// Swaps the upper right and lower left quadrants of each block of `2 * side` planes by as many fields of `bits` bits.
+#[inline(always)]
+fn swap_quadrants<V: Vector>(planes: &mut [V; 8], side: usize, bits: u32) {
+    let shift = bits * side as u32;
+    let low_halves = planes[0].repeat(u64::MAX / ((1 << shift) + 1));
+    for pair in 0..4 {
+        let upper = pair / side * 2 * side + pair % side;
+        (planes[upper], planes[upper + side]) = low_halves.exchange(planes[upper], planes[upper + side], shift);
     }
 }
 
@@ -100,139 +135,10 @@ macro_rules! simd_basics {
     };
 }
 
+#[cfg(target_arch = "x86_64")]
+pub(super) use simd_basics;
+
 #[cfg(target_arch = "aarch64")]
 impl Vector for fearless_simd::u64x2<fearless_simd::Neon> {
     simd_basics!(2);
-}
-
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi64};
-
-    use fearless_simd::{Avx2, Avx512, SimdInto, u64x4, u64x8};
-
-    use super::Vector;
-
-    impl Vector for u64x4<Avx2> {
-        simd_basics!(4);
-    }
-
-    fearless_simd::kernel!(
-        #[inline(always)]
-        fn ternary<const TABLE: i32>(proof: Avx512, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
-            _mm512_ternarylogic_epi64::<TABLE>(a, b, c)
-        }
-    );
-
-    /// The columns of a truth table of three inputs.
-    const A: i32 = 0xf0;
-    const B: i32 = 0xcc;
-    const C: i32 = 0xaa;
-
-    /// Methods that take one instruction each. The compiler finds few of these by itself.
-    macro_rules! by_truth_table {
-        ($($name:ident: $table:expr,)*) => {$(
-            #[inline(always)]
-            fn $name(self, b: Self, c: Self) -> Self {
-                ternary::<{ $table & 0xff }>(self.simd, self.into(), b.into(), c.into()).simd_into(self.simd)
-            }
-        )*};
-    }
-
-    impl Vector for u64x8<Avx512> {
-        simd_basics!(8);
-        by_truth_table! {
-            majority: (A & B) | (A & C) | (B & C),
-            pick: (A & B) | (!A & C),
-            or3: A | B | C,
-            xor3: A ^ B ^ C,
-            unless_both: A & !(B & C),
-            or_difference: A | (B & !C),
-        }
-    }
-}
-
-/// An instruction set that this CPU has. All give the same results, since all have the same logical lanes.
-#[derive(Clone, Copy, Debug)]
-pub enum InstructionSet {
-    #[cfg(target_arch = "x86_64")]
-    Avx512(fearless_simd::Avx512),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(fearless_simd::Avx2),
-    #[cfg(target_arch = "aarch64")]
-    Neon(fearless_simd::Neon),
-    Words,
-}
-
-/// Evaluates `$body` with `$zero` bound to the zero [`Vector`] of an instruction set, and compiled for that set.
-macro_rules! on_vectors {
-    ($set:expr, |$zero:ident| $body:expr) => {{
-        use $crate::lanes::kernel::InstructionSet;
-        match $set {
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512(proof) => on_vectors!(@simd proof, u64x8, $zero, $body),
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2(proof) => on_vectors!(@simd proof, u64x4, $zero, $body),
-            #[cfg(target_arch = "aarch64")]
-            InstructionSet::Neon(proof) => on_vectors!(@simd proof, u64x2, $zero, $body),
-            InstructionSet::Words => {
-                let $zero = 0_u64;
-                $body
-            }
-        }
-    }};
-    (@simd $proof:ident, $vector:ident, $zero:ident, $body:expr) => {
-        fearless_simd::Simd::vectorize(
-            $proof,
-            #[inline(always)]
-            || {
-                let $zero: fearless_simd::$vector<_> = fearless_simd::SimdBase::splat($proof, 0);
-                $body
-            },
-        )
-    };
-}
-pub(super) use on_vectors;
-
-impl InstructionSet {
-    /// Those that this CPU has, widest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        let sets = [
-            #[cfg(target_arch = "x86_64")]
-            fearless_simd::Level::new().as_avx512().map(Self::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            fearless_simd::Level::new().as_avx2().map(Self::Avx2),
-            #[cfg(target_arch = "aarch64")]
-            fearless_simd::Level::new().as_neon().map(Self::Neon),
-            Some(Self::Words),
-        ];
-        sets.into_iter().flatten()
-    }
-
-    /// The one that the environment variable `CSP_SIMD` names if this CPU has it, and otherwise the widest.
-    pub fn preferred() -> Self {
-        let wanted = std::env::var("CSP_SIMD").unwrap_or_default();
-        let named = Self::available().find(|set| set.name().eq_ignore_ascii_case(&wanted));
-        named.or_else(|| Self::available().next()).unwrap_or(Self::Words)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) => "avx512",
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => "avx2",
-            #[cfg(target_arch = "aarch64")]
-            Self::Neon(_) => "neon",
-            Self::Words => "words",
-        }
-    }
-
-    /// How many words a vector has.
-    pub fn width(self) -> usize {
-        fn of<V: Vector>(_: V) -> usize {
-            V::WORDS
-        }
-        on_vectors!(self, |zero| of(zero))
-    }
 }
