@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope};
+use std::time::Instant;
 
 use csp_core::CancelToken;
 
@@ -112,8 +113,14 @@ impl<'a, S: Supply> Shared<'a, S> {
     ) {
         // If the system has no thread to give, those that run share the work.
         let hire = || drop(thread::Builder::new().spawn_scoped(scope, move || self.work(scope, work)));
-        let mut worker =
-            Worker { shared: self, hire: &hire, turn: None, has_first_result: true, report: Report::default() };
+        let mut worker = Worker {
+            shared: self,
+            hire: &hire,
+            turn: None,
+            has_first_result: true,
+            taken_at: None,
+            report: Report::default(),
+        };
         if let Err(error) = work(&mut worker) {
             self.fail(&mut lock(&self.outlet), error);
         }
@@ -125,27 +132,38 @@ impl<'a, S: Supply> Shared<'a, S> {
         self.room.notify_all();
     }
 
-    /// Queues the report of item `turn`, and prints all that is due.
+    /// Prints the report of item `turn`, and any that waited for it, or else leaves it to wait.
     fn hand_in(&self, turn: u64, report: &mut Report) {
         let mut outlet = lock(&self.outlet);
-        let spare = outlet.spare.pop().unwrap_or_default();
-        outlet.waiting_bytes += weight(report);
-        outlet.waiting.insert(turn, std::mem::replace(report, spare));
-        while outlet.error.is_none()
-            && let due = outlet.due
+        if turn != outlet.due {
+            let spare = outlet.spare.pop().unwrap_or_default();
+            outlet.waiting_bytes += weight(report);
+            outlet.waiting.insert(turn, std::mem::replace(report, spare));
+            let is_full = |outlet: &mut Outlet| outlet.waiting_bytes > WINDOW_BYTES && outlet.error.is_none();
+            return drop(self.room.wait_while(outlet, is_full));
+        }
+        outlet = self.print(outlet, report);
+        while let due = outlet.due
             && let Some(mut report) = outlet.waiting.remove(&due)
         {
             outlet.waiting_bytes -= weight(&report);
-            drop(outlet);
-            let printed = lock(&self.printer).take(&mut report);
-            outlet = lock(&self.outlet);
-            outlet.due += 1;
+            outlet = self.print(outlet, &mut report);
             outlet.spare.push(report);
-            printed.unwrap_or_else(|error| self.fail(&mut outlet, error));
-            self.room.notify_all();
         }
-        let is_full = |outlet: &mut Outlet| outlet.waiting_bytes > WINDOW_BYTES && outlet.error.is_none();
-        drop(self.room.wait_while(outlet, is_full));
+    }
+
+    /// Prints the report that is due. Meanwhile the outlet is free for others to hand theirs in.
+    fn print<'s>(&'s self, outlet: MutexGuard<'s, Outlet>, report: &mut Report) -> MutexGuard<'s, Outlet> {
+        if outlet.error.is_some() {
+            return outlet;
+        }
+        drop(outlet);
+        let printed = lock(&self.printer).take(report);
+        let mut outlet = lock(&self.outlet);
+        outlet.due += 1;
+        printed.unwrap_or_else(|error| self.fail(&mut outlet, error));
+        self.room.notify_all();
+        outlet
     }
 }
 
@@ -155,6 +173,8 @@ pub struct Worker<'w, 'a, S: Supply> {
     hire: &'w (dyn Fn() + Sync),
     turn: Option<u64>,
     has_first_result: bool,
+    /// When the item in hand was taken.
+    pub taken_at: Option<Instant>,
     /// What there is to say of the item in hand.
     pub report: Report,
 }
@@ -174,6 +194,7 @@ impl<S: Supply> Worker<'_, '_, S> {
         let item = item?;
         (self.turn, self.report.position) = (Some(intake.taken), intake.supply.position());
         intake.taken += 1;
+        self.taken_at = Some(Instant::now());
         self.has_first_result = !intake.has_given_result;
         intake.has_given_result |= S::holds_result(&item);
         if intake.threads_left > 0 && !intake.ended {

@@ -7,6 +7,7 @@ mod conditions;
 mod file;
 mod format;
 mod ledger;
+mod merge;
 mod resume;
 mod work;
 

@@ -15,6 +15,7 @@ use super::{Job, Ledger, Outcome, Record, Work};
 use crate::args::{Format, RunArgs};
 use crate::error::{Error, Status};
 use crate::output::tell;
+use crate::pipeline::lock;
 use crate::progress::Progress;
 
 /// A new journal starts with few jobs, so that a short count pays little for them. Long ones are split as they come.
@@ -103,7 +104,7 @@ pub fn count_with_journal(work: &Work, path: &Path, run: &RunArgs, format: Forma
     drop(progress);
     let ledger = state.into_inner().unwrap_or_else(PoisonError::into_inner).ledger;
     let limit = if work.cancel.is_cancelled() { Limit::Cancelled } else { Limit::Time };
-    let status = work.print_counts(&ledger, format, limit)?;
+    let status = ledger.print_counts(work, format, limit)?;
     run.print_statistics(work.puzzles() as u64, &statistics, start);
     Ok(status)
 }
@@ -149,7 +150,7 @@ impl Drop for Turn<'_> {
 
 impl Runner<'_> {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     /// The next job, with its puzzle's pace and the time left for that. It waits while a running job may yet be split.

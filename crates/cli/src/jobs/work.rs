@@ -1,24 +1,24 @@
-//! Makes, splits and runs the jobs of a task, and adds up their outcomes.
+//! Makes, splits and runs the jobs of a task.
 
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use csp_core::{BATCH_SIZE, CancelToken, Count, Limit, Part, Solver, Statistics, Strategy, Subtotal};
+use csp_core::{BATCH_SIZE, CancelToken, Limit, Part, Solver, Statistics, Strategy};
 use csp_kit::{Instance, Modelled, Options};
-use csp_lab::{Comparison, Problem, Run};
+use csp_lab::{Comparison, Problem};
 
 use super::conditions::Notation;
 use super::format::{FORMAT, VERSION};
-use super::{Job, Ledger, MAX_JOBS, Outcome, Plan, Question, Task};
-use crate::answers::{Answer, Style, Subject, Writer, write_count};
+use super::{Job, MAX_JOBS, Outcome, Plan, Question, Task};
+use crate::answers::{Answer, Style, Subject, Writer};
 use crate::args::Format;
 use crate::command::Context;
 use crate::error::{Error, Status};
 use crate::grid::Grid;
 use crate::inputs::{Entry, Inputs, Origin};
-use crate::output::{Printer, Report, tell};
+use crate::output::{Report, tell};
 
 /// How many jobs take the place of one that runs too long.
 const PIECES: usize = 16;
@@ -85,6 +85,10 @@ impl Work {
 
     pub fn puzzles(&self) -> usize {
         self.puzzles.len()
+    }
+
+    pub(super) fn subjects(&self) -> impl Iterator<Item = Subject<'_>> {
+        self.puzzles.iter().map(Puzzle::subject)
     }
 
     fn solver<'m>(&self, modelled: &'m Modelled, puzzle: &Puzzle) -> Solver<'m> {
@@ -203,48 +207,9 @@ impl Work {
             return Err(damaged(job));
         })
     }
-
-    /// The runs of a finished comparison, each with its place in the grid.
-    pub fn runs(comparison: &Comparison, ledger: &Ledger) -> Result<Vec<Run>, Error> {
-        let (grid, mut all) = (comparison.jobs().collect::<Vec<_>>(), Vec::new());
-        for (job, outcome) in ledger.finished() {
-            let (Outcome::Runs(runs), Some(places)) = (outcome, grid.get(job.runs.clone())) else {
-                return Err(damaged(job));
-            };
-            // A job's runs come sorted.
-            let mut places = places.to_vec();
-            places.sort_unstable();
-            all.extend(runs.iter().zip(places).map(|(run, job)| Run { job, ..run.clone() }));
-        }
-        Ok(all)
-    }
-
-    /// Prints each puzzle's count. One with a job pending was cut short by `limit`.
-    pub fn print_counts(&self, ledger: &Ledger, format: Format, limit: Limit) -> Result<Status, Error> {
-        let mut sums = vec![(Subtotal::default(), true); self.puzzles.len()];
-        for (job, outcome) in ledger.finished() {
-            let (Outcome::Count(subtotal), Some(sum)) = (outcome, sums.get_mut(job.puzzle)) else {
-                return Err(damaged(job));
-            };
-            sum.0 += &Subtotal(subtotal.clone());
-        }
-        for job in ledger.pending() {
-            sums.get_mut(job.puzzle).ok_or_else(|| damaged(job))?.1 = false;
-        }
-        let (mut report, mut printer) = (Report::default(), Printer::default());
-        for (puzzle, (sum, is_done)) in self.puzzles.iter().zip(sums) {
-            let count =
-                if is_done { sum.total().map(Count::Exact) } else { Some(Count::AtLeast(sum.at_least(), limit)) };
-            let count =
-                count.ok_or_else(|| Error::Usage("a record is damaged: the total is no whole number".into()))?;
-            write_count(format, puzzle.subject(), count, &mut report);
-        }
-        printer.take(&mut report)?;
-        Ok(printer.status)
-    }
 }
 
-fn damaged(job: &Job) -> Error {
+pub(super) fn damaged(job: &Job) -> Error {
     Error::Usage(format!("job {} is damaged: it does not fit its task", job.id))
 }
 

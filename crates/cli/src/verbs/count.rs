@@ -83,7 +83,8 @@ impl Job for Counting<'_> {
                 return Ok(());
             }
             for subject in subjects {
-                let mut solver = self.session.solver(modelled, subject.givens, self.search_threads);
+                let solver = self.session.solver(modelled, subject.givens, self.search_threads);
+                let mut solver = self.session.charge(solver, worker);
                 write_count(self.format, subject, solver.count()?, &mut worker.report);
                 worker.report.statistics += solver.statistics();
                 worker.spill()?;

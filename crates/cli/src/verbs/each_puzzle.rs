@@ -1,7 +1,7 @@
 //! What `solve`, `count` and `explain` share: the walk through the inputs, with one model for each run of like puzzles.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use csp_core::{BATCH_SIZE, Solver, Strategy};
 use csp_kit::read::Batch;
@@ -61,6 +61,12 @@ impl<'a> Session<'a> {
             .configure(modelled.solver(givens), &self.context.cancel)
             .strategy(self.strategy.clone())
             .threads(threads)
+    }
+
+    /// Takes the time that it took to build a puzzle's model off its limit.
+    pub fn charge<'m>(&self, solver: Solver<'m>, worker: &mut Worker) -> Solver<'m> {
+        let spent = worker.taken_at.take().map_or(Duration::ZERO, |start| start.elapsed());
+        self.run.time_limit.into_iter().fold(solver, |solver, limit| solver.time_limit(limit.saturating_sub(spent)))
     }
 
     pub fn is_local(&self) -> bool {

@@ -90,10 +90,10 @@ fn merge(context: &Context, files: &Files, report: &ReportArgs) -> Result<Status
         Question::Compare(grid) => {
             report.check(files.paths())?;
             let comparison = report.with_csv(work.comparison(grid)?);
-            report.show(&comparison.merge(Work::runs(&comparison, &ledger)?)?)
+            report.show(&comparison.merge(ledger.runs(&comparison)?)?)
         }
         _ if report.names_a_file() => Err(Error::Usage("--csv and --html are for a comparison".into())),
-        Question::Count(_) => work.print_counts(&ledger, Format::Line, Limit::Cancelled),
+        Question::Count(_) => ledger.print_counts(&work, Format::Line, Limit::Cancelled),
         Question::List(_) => files.print_answers(),
     }
 }

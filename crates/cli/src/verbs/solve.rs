@@ -109,7 +109,8 @@ impl Job for Solving<'_> {
                 return Ok(());
             }
             for subject in (0..batch.lines.len()).map(|index| subject(origin, batch, index)) {
-                let mut solver = self.session.solver(modelled, subject.givens, self.search_threads);
+                let solver = self.session.solver(modelled, subject.givens, self.search_threads);
+                let mut solver = self.session.charge(solver, worker);
                 if self.lists_all {
                     self.separate(worker);
                     let listing = Listing { modelled, writer: &writer, style: self.style, limit: self.args.limit };

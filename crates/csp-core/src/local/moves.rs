@@ -19,7 +19,7 @@ impl LocalSearch<'_> {
         self.suspects.clear();
         self.state.clashes.clear();
         let variables = 0..self.state.values.len();
-        for var in variables.clone().filter(|&var| self.space.is_fixed(var)) {
+        for var in variables.clone().filter(|&var| self.space.permutation_of(var).is_none() && self.space.is_fixed(var)) {
             self.state.clashes.place(var, self.state.values[var]);
         }
         for permutation in 0..self.space.permutations.len() {

@@ -1,10 +1,9 @@
 //! Many instances of one model, such as a list of puzzles.
 
-use std::time::Instant;
-
 use super::race::{self, may_use_lanes};
 use super::{Count, Solver};
 use crate::lanes::{Batcher, Encoding, InstructionSet, MAX_LITERALS, Quota, Tally};
+use crate::limits::Limits;
 use crate::model::{Atom, IntVar, ModelError};
 use crate::search::Stop;
 
@@ -170,11 +169,8 @@ impl Solver<'_> {
         let limits = self.brief.limits.clone();
         // The instances run side by side, so they pool their time.
         let pooled = limits.time.and_then(|time| time.checked_mul(instances.try_into().ok()?));
-        let deadline = pooled.and_then(|time| Instant::now().checked_add(time));
-        let is_stopped = || {
-            limits.cancel.as_ref().is_some_and(|token| token.is_cancelled())
-                || deadline.is_some_and(|end| Instant::now() >= end)
-        };
+        let alarm = Limits { time: pooled, ..limits.clone() }.start();
+        let is_stopped = || alarm.check().is_err();
         // Limits that could bind within the lanes are left to the trail engine, which keeps to them exactly.
         if !may_use_lanes(&self.brief) || is_stopped() || limits.solutions.is_some_and(|limit| limit < wanted.into()) {
             return tallies;
@@ -206,12 +202,9 @@ impl Solver<'_> {
 
     /// Asks a question of one instance.
     fn alone<T>(&mut self, vars: &[IntVar], minima: &[i64], instance: &[u8], ask: impl FnOnce(&mut Self) -> T) -> T {
-        let assumptions = self.brief.assumptions.len();
         let given = vars.iter().zip(minima).zip(instance).filter(|&(_, &byte)| byte != 0);
-        self.brief.assumptions.extend(given.map(|((x, min), &byte)| x.equals(min + i64::from(byte) - 1)));
         let nogoods = self.statistics.nogoods;
-        let answer = ask(self);
-        self.brief.assumptions.truncate(assumptions);
+        let answer = self.within(given.map(|((x, min), &byte)| x.equals(min + i64::from(byte) - 1)), ask);
         // What one instance taught is of little use to the next, and slows it down.
         if self.statistics.nogoods != nogoods {
             self.forget();

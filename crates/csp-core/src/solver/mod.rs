@@ -139,6 +139,15 @@ impl<'m> Solver<'m> {
         if limits.nodes.or(limits.solutions).is_some() || observer.is_some() { 1 } else { self.threads }
     }
 
+    /// Asks a question with `conditions` added to the assumptions.
+    fn within<T>(&mut self, conditions: impl Iterator<Item = Atom>, ask: impl FnOnce(&mut Self) -> T) -> T {
+        let assumed = self.brief.assumptions.len();
+        self.brief.assumptions.extend(conditions);
+        let reply = ask(self);
+        self.brief.assumptions.truncate(assumed);
+        reply
+    }
+
     /// A new search on the trail engine.
     fn search(&mut self, alarm: Alarm) -> Search<'_> {
         Search::new(ready(&mut self.engine, &self.brief), &self.brief, &mut self.statistics, alarm)

@@ -118,7 +118,7 @@ impl<'m> Solver<'m> {
             walk.tallies().for_each(|(_, hits, found)| subtotal.weigh(part.orbit.len(), hits, found));
             return Ok(polled.map(|()| subtotal));
         }
-        self.within(&part.conditions, |solver| solver.count_assumed(part))
+        self.within(part.conditions.iter().copied(), |solver| solver.count_assumed(part))
     }
 
     fn count_assumed(&mut self, part: &Part) -> Result<Result<Subtotal, Limit>, ModelError> {
@@ -135,14 +135,6 @@ impl<'m> Solver<'m> {
         Ok(solutions.stopped().map_or(Ok(subtotal), Err))
     }
 
-    fn within<T>(&mut self, conditions: &[Atom], ask: impl FnOnce(&mut Self) -> T) -> T {
-        let assumed = self.brief.assumptions.len();
-        self.brief.assumptions.extend(conditions);
-        let reply = ask(self);
-        self.brief.assumptions.truncate(assumed);
-        reply
-    }
-
     fn cutter(&self, part: &Part) -> Result<Option<Cutter<'m>>, ModelError> {
         let (model, named) = (self.brief.model, [&part.conditions[..], &part.orbit].concat());
         self.validate()?;
@@ -156,7 +148,7 @@ impl<'m> Solver<'m> {
         let mut examine = |part: Part, default_size: f64| {
             let found = match &cutter {
                 Some(cutter) => cutter.examine(&part.conditions),
-                None => trail.within(&part.conditions, Self::examine)?,
+                None => trail.within(part.conditions.iter().copied(), Self::examine)?,
             };
             let sized = |size| Part { share: if size < UNKNOWN_SIZE { size } else { default_size }, ..part };
             Ok::<_, ModelError>(found.map(|(size, branch)| (sized(size), branch)))

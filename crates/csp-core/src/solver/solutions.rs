@@ -26,7 +26,7 @@ pub struct Solutions<'s> {
 enum Source<'s> {
     Complete(Box<Race<'s>>),
     Local(Box<LocalSearch<'s>>, Option<Fallback<'s>>),
-    Spent,
+    Stopped(Limit),
 }
 
 /// What it takes to start a complete search.
@@ -63,9 +63,12 @@ impl Solver<'_> {
         let fallback = Fallback { engine, is_divisible, before: *statistics, given: Given::default() };
         // Solutions are remembered whole, so two of them must not be one answer.
         let has_helpers = || brief.model.answer_variables().count() < brief.model.variables().len();
-        let source = if brief.strategy.is_local() {
+        let tries_local = LocalSearch::may_suit(brief) && (wanted == 1 || !has_helpers());
+        let source = if let Some(limit) = alarm.check().err().filter(|_| tries_local || brief.strategy.is_local()) {
+            Source::Stopped(limit)
+        } else if brief.strategy.is_local() {
             Source::Local(Box::new(LocalSearch::named(brief, statistics, alarm, None)), None)
-        } else if LocalSearch::may_suit(brief) && (wanted == 1 || !has_helpers()) {
+        } else if tries_local {
             Source::Local(Box::new(LocalSearch::on_trial(brief, statistics, alarm)), Some(fallback))
         } else {
             fallback.start(brief, statistics, alarm, wanted)
@@ -87,12 +90,16 @@ impl<'s> Solutions<'s> {
 
     /// Searches until the next solution, or for a while.
     pub(super) fn step(&mut self) -> Result<Option<Solution>, End> {
-        if let Some(race) = self.race() {
-            return race.step();
+        match &mut self.source {
+            Source::Complete(race) => race.step(),
+            Source::Stopped(limit) => Err(End::Limit(*limit)),
+            Source::Local(..) => self.step_local(),
         }
-        let Source::Local(mut search, mut fallback) = std::mem::replace(&mut self.source, Source::Spent) else {
-            return Err(End::Limit(Limit::Solutions));
-        };
+    }
+
+    fn step_local(&mut self) -> Result<Option<Solution>, End> {
+        let source = std::mem::replace(&mut self.source, Source::Stopped(Limit::Solutions));
+        let Source::Local(mut search, mut fallback) = source else { unreachable!("the caller has looked") };
         let is_full = fallback.as_ref().is_some_and(|fallback| fallback.given.values() > MAX_REMEMBERED_VALUES);
         match if is_full { Err(Limit::Stalled) } else { search.advance() } {
             Ok(()) if self.wanted == 1 => Ok(Some(search.into_solution())),

@@ -82,3 +82,9 @@ fn a_shuffled_chain_takes_linear_work() {
     assert!(model.accepts(&solver.first().unwrap().solution().unwrap()));
     assert!(solver.statistics().propagations < 20 * 5000);
 }
+
+/// With every Hall set looked for, the first propagation alone would need 80 GB.
+#[test]
+fn a_huge_all_different_gets_as_far_as_its_limit() {
+    assert_eq!(queens(100_000).solver().node_limit(2).count(), Ok(Count::AtLeast(0, Limit::Nodes)));
+}

@@ -16,6 +16,8 @@ pub const KIND: Kind = Kind::new("queens", "n queens on an n by n board, none at
 
 /// The most queens that are read.
 pub const MAX_QUEENS: usize = 10_000_000;
+/// Symmetry serves only counts, so a board that is far too large to count saves its memory.
+const MAX_SYMMETRIC: usize = 1000;
 /// Larger boards are shown as a list of columns.
 const MAX_DRAWN: usize = 100;
 
@@ -37,9 +39,11 @@ impl Puzzle for Queens {
         model.rule("the falling diagonals", all_different(queens.iter().zip(0..).map(|(&queen, row)| queen - row)));
 
         // A mirror and a transposition generate all eight symmetries of the board.
-        let rows = queens.clone();
-        model.symmetry(move |queen, column| (queen, last - column));
-        model.symmetry(move |queen, column| (rows[column as usize], (queen.index() - rows[0].index()) as i64));
+        if self.0 <= MAX_SYMMETRIC {
+            let rows = queens.clone();
+            model.symmetry(move |queen, column| (queen, last - column));
+            model.symmetry(move |queen, column| (rows[column as usize], (queen.index() - rows[0].index()) as i64));
+        }
         queens
     }
 

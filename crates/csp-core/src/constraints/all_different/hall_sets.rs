@@ -12,6 +12,10 @@ use crate::propagator::{Conflict, Context, Priority, Propagator, Setup, Wake, Wh
 
 const UNMATCHED: usize = usize::MAX;
 
+/// Hall sets with more values than this in all their domains are not looked for: one of 2,000 variables takes a tenth of
+/// a second, during which no limit is polled.
+const MAX_WIDE_VALUES: u64 = 1 << 22;
+
 #[derive(Clone)]
 pub(crate) struct HallSets {
     vars: Vec<IntVar>,
@@ -58,7 +62,8 @@ impl HallSets {
             (0..self.vars.len()).map(|index| (cx.size(self.vars[index]), index)).collect();
         open.retain(|&(size, _)| size > 1);
         open.sort_unstable();
-        let (small, large) = open.split_at((1..=open.len()).rev().find(|&k| open[k - 1].0 <= k as u64).unwrap_or(0));
+        let may_be_hall_set = |&k: &usize| open[k - 1].0 <= (k as u64).min(MAX_WIDE_VALUES / k as u64);
+        let (small, large) = open.split_at((1..=open.len()).rev().find(may_be_hall_set).unwrap_or(0));
         let mut universe: Vec<i64> = small.iter().flat_map(|&(_, index)| cx.values(self.vars[index])).collect();
         universe.sort_unstable();
         universe.dedup();
