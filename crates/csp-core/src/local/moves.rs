@@ -19,7 +19,8 @@ impl LocalSearch<'_> {
         self.suspects.clear();
         self.state.clashes.clear();
         let variables = 0..self.state.values.len();
-        for var in variables.clone().filter(|&var| self.space.permutation_of(var).is_none() && self.space.is_fixed(var)) {
+        let is_fixed = |&var: &usize| self.space.permutation_of(var).is_none() && self.space.is_fixed(var);
+        for var in variables.clone().filter(is_fixed) {
             self.state.clashes.place(var, self.state.values[var]);
         }
         for permutation in 0..self.space.permutations.len() {
