@@ -129,10 +129,10 @@ impl Engine {
     }
 
     /// The assumptions that a conflict at their level rests on.
-    fn core(&mut self) -> Vec<Atom> {
+    pub(super) fn core(&mut self) -> Vec<Atom> {
         let decisions = self.analysis.find_decisions(&causes!(self));
-        let is_used = |event: u32| decisions.binary_search_by(|other| event.cmp(other)).is_ok();
-        let mut core: Vec<Atom> = self.assumed.iter().filter(|entry| is_used(entry.0)).map(|entry| entry.1).collect();
+        let assumed_at = |event: &u32| self.assumed.binary_search_by_key(event, |entry| entry.0).ok();
+        let mut core: Vec<Atom> = decisions.iter().rev().filter_map(assumed_at).map(|at| self.assumed[at].1).collect();
         if let (assumption, Cause::Decision) = self.store.refused {
             core.push(assumption);
         }

@@ -22,6 +22,7 @@ mod precedences;
 mod probing;
 mod propagators;
 mod queue;
+mod refutation;
 mod store;
 
 use self::activity::Activity;

@@ -84,11 +84,21 @@ impl Model {
 
     /// A copy in which each clue can be switched off.
     pub fn relaxed(&self) -> Relaxed {
+        self.relaxed_where(|_| true)
+    }
+
+    /// A copy in which some clues can be switched off. The others cost nothing, and have [`Atom::TRUE`] as selector.
+    pub fn relaxed_where(&self, is_switched: impl Fn(ClueId) -> bool) -> Relaxed {
         let mut model = self.clone();
         model.symmetries.clear();
-        let selectors = model.define(|model| model.bool_vars(self.clues.len()));
+        let selectors =
+            self.clues().map(|clue| if is_switched(clue) { model.define(Self::bool_var) } else { Atom::TRUE });
+        let selectors: Vec<Atom> = selectors.collect();
         let mut joint_conditions = FxHashMap::default();
         let mut switch = |model: &mut Self, index: usize, selector: Atom| {
+            if selector == Atom::TRUE {
+                return;
+            }
             let condition = model.rules[index].condition.map_or(selector, |own| {
                 *joint_conditions.entry((selector, own)).or_insert_with(|| model.reify(selector & own))
             });
@@ -98,7 +108,12 @@ impl Model {
             posted.clue.into_iter().for_each(|clue| switch(&mut model, index, selectors[clue.index()]));
         }
         for Consequence { rules, clues } in &self.consequences {
-            let selector = model.reify(all(clues.iter().map(|clue| selectors[clue.index()])));
+            let needed = clues.iter().map(|clue| selectors[clue.index()]).filter(|&selector| selector != Atom::TRUE);
+            let selector = match &needed.collect::<Vec<_>>()[..] {
+                [] => Atom::TRUE,
+                &[only] => only,
+                several => model.reify(all(several)),
+            };
             rules.clone().for_each(|index| switch(&mut model, index, selector));
         }
         Relaxed { model, selectors }

@@ -14,6 +14,7 @@ mod outcomes;
 mod parts;
 mod portfolio;
 mod race;
+mod refute;
 mod solutions;
 mod stealing;
 mod threads;

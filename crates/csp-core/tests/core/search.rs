@@ -108,6 +108,11 @@ fn cores_are_subsets_of_the_assumptions_that_cannot_hold() {
                 rng.choice([x.eq(k), x.ne(k), x.le(k), x.ge(k)]).unwrap()
             };
             let assumptions: Vec<Atom> = (0..4).map(&mut atom).collect();
+            let (known, suspects) = assumptions.split_at(2);
+            for (suspect, core) in solver.assume(known).refute(suspects, 2).unwrap() {
+                assert!(core.iter().all(|atom| known.contains(atom)), "seed {seed}");
+                assert!(!is_possible(&[&core[..], &[suspects[suspect]]].concat()), "seed {seed}: {core:?}");
+            }
             let found = solver.assume(&assumptions).first().unwrap().solution();
             assert_eq!(found.is_some(), is_possible(&assumptions), "seed {seed}");
             match found {
