@@ -4,7 +4,7 @@
 //! reasons on bounds until the index is fixed.
 
 use super::function::{Function, call, is_call};
-use super::membership::within;
+use super::membership::post_within;
 use super::shared::{bounds, claimed_min, constant, exprs, post_clause, post_index};
 use crate::model::{Assignment, Atom, Constraint, Domain, Expr, IntVar, Model};
 use crate::propagator::{Conflict, Context, Propagator, Setup, Wake, Why};
@@ -43,7 +43,7 @@ pub fn is_element(
 
 /// Posts `result = f(x)`, given `(v, f(v))` for each value that `x` can take.
 pub(super) fn post_lookup(model: &mut Model, result: IntVar, x: IntVar, mut pairs: Vec<(i64, i64)>) {
-    model.post(within(result, pairs.iter().map(|pair| pair.1).collect::<Domain>()));
+    post_within(model, result, &pairs.iter().map(|pair| pair.1).collect());
     pairs.sort_by_key(|pair| pair.1);
     for group in pairs.chunk_by(|a, b| a.1 == b.1) {
         let image = result.eq(group[0].1);

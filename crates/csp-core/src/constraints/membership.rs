@@ -31,6 +31,13 @@ pub fn member(value: impl Into<Expr>, items: impl IntoIterator<Item = impl Into<
     over_lists([vec![value.into()], exprs(items)], |[value, items]| any(items.into_iter().map(|x| x.eq(value[0]))))
 }
 
+/// [`within`] for a decomposition, whose variables are checked already.
+pub(super) fn post_within(model: &mut Model, x: IntVar, set: &Domain) {
+    if model.domain(x) != *set {
+        Within { x, set: set.clone() }.decompose(model);
+    }
+}
+
 struct Within {
     x: IntVar,
     set: Domain,
@@ -51,7 +58,7 @@ impl Global for Within {
         if kept.is_empty() {
             return model.post(false);
         }
-        model.post(x.ge(kept.min()) & x.le(kept.max()));
+        [x.ge(kept.min()), x.le(kept.max())].into_iter().for_each(|bound| model.post(bound));
         let holes = domain.intersection(&Domain::from_ranges(kept.gaps().iter().map(|&(start, end)| start..=end)));
         if holes.size() <= MAX_NAMED {
             holes.values().for_each(|value| model.post(x.ne(value)));

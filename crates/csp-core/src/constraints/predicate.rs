@@ -83,11 +83,12 @@ pub(crate) fn forward_check(
     scope: &[IntVar],
     test: impl Fn(Assignment) -> bool,
 ) -> Result<(), Conflict> {
-    match open_variables(cx, scope)[..] {
-        [] => keep_supported(cx, &[], &test),
-        [last] if cx.size(last) <= MAX_LAST_VALUES => keep_supported(cx, &[last], &test),
-        _ => Ok(()),
+    let mut open = scope.iter().filter(|&&x| !cx.is_fixed(x)).map(|x| x.base());
+    let last = open.next();
+    if last.is_some_and(|last| cx.size(last) > MAX_LAST_VALUES || open.any(|other| other.index() != last.index())) {
+        return Ok(());
     }
+    keep_supported(cx, last.as_slice(), &test)
 }
 
 /// The distinct underlying variables that are not fixed, sorted.

@@ -6,6 +6,7 @@ use super::literals::{Encoding, Lit};
 use super::not_equal::{Edge, Link, NotEquals};
 use super::precedences::{Precedence, Precedences};
 use super::propagators::{Slot, Subscription};
+use super::store::Store;
 use super::{Culprit, Engine, NO_CULPRIT};
 use crate::model::{Atom, Domain, IntVar, MAX_VALUE, Side};
 use crate::propagator::{BoxedPropagator, Priority};
@@ -23,6 +24,9 @@ pub(crate) struct Builder {
     precedences: Vec<Precedence>,
     slots: Vec<Slot>,
     subscriptions: Vec<(u32, Subscription)>,
+    /// Scratch for the clause being added.
+    open: Vec<Atom>,
+    lits: Vec<Lit>,
 }
 
 impl Builder {
@@ -37,6 +41,8 @@ impl Builder {
             precedences: Vec::new(),
             slots: Vec::new(),
             subscriptions: Vec::new(),
+            open: Vec::new(),
+            lits: Vec::new(),
         }
     }
 
@@ -48,33 +54,34 @@ impl Builder {
         self.rule = rule as Culprit;
     }
 
-    fn literals(&mut self, atoms: impl IntoIterator<Item = Atom>) -> Vec<Lit> {
-        let mut lits: Vec<Lit> = atoms.into_iter().map(|atom| self.engine.literal(atom)).collect();
-        lits.retain(|&lit| lit != Lit::FALSE);
-        lits.sort_unstable();
-        lits
-    }
-
     pub fn add_clause(&mut self, atoms: impl IntoIterator<Item = Atom>) {
-        let atoms: smallvec::SmallVec<[Atom; 4]> = atoms.into_iter().collect();
-        if let [fact] = atoms[..] {
-            return self.facts.push(fact);
+        self.open.clear();
+        for atom in atoms {
+            match self.domains().truth(atom) {
+                Some(true) => return,
+                Some(false) => {}
+                None => self.open.push(atom),
+            }
         }
-        if atoms.iter().any(|&atom| self.domains().is_true(atom)) {
-            return;
+        if self.open.len() < 2 {
+            return self.facts.push(self.open.pop().unwrap_or(Atom::FALSE));
         }
-        let mut lits = self.literals(atoms);
-        lits.dedup();
-        match lits[..] {
-            [] => self.facts.push(Atom::FALSE),
-            [only] => self.facts.push(self.engine.store.literals.atom(only)),
-            _ if lits.windows(2).any(|pair| pair[0] == !pair[1]) => {}
-            _ => self.engine.clauses.add(&lits, self.rule),
+        let Store { literals, domains, .. } = &mut self.engine.store;
+        self.lits.clear();
+        self.lits.extend(self.open.iter().map(|&atom| literals.find_or_make(domains, atom)));
+        self.lits.sort_unstable();
+        self.lits.dedup();
+        match self.lits[..] {
+            [only] => self.facts.push(literals.atom(only)),
+            _ if self.lits.windows(2).any(|pair| pair[0] == !pair[1]) => {}
+            _ => self.engine.clauses.add(&self.lits, self.rule),
         }
     }
 
     pub fn add_at_most_one(&mut self, atoms: &[Atom]) {
-        let mut lits = self.literals(atoms.iter().copied());
+        let mut lits: Vec<Lit> = atoms.iter().map(|&atom| self.engine.literal(atom)).collect();
+        lits.retain(|&lit| lit != Lit::FALSE);
+        lits.sort_unstable();
         let denial = |lit: Lit| !self.engine.store.literals.atom(lit);
         self.facts.extend(lits.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| denial(pair[0])));
         lits.dedup();
@@ -91,11 +98,13 @@ impl Builder {
         {
             return self.facts.extend(Some(other.ne(value)).filter(|&fact| !self.engine.domains().is_true(fact)));
         }
-        for (from, to) in [(x, y), (y, x)] {
-            if Edge::suits(self.domains(), x, y) {
-                let edge = Edge::new(self.engine.domains(), from, to, self.rule);
-                self.edges.extend(edge.map(|edge| (from.index() as u32, edge)));
-            } else {
+        if Edge::suits(self.domains(), x, y) {
+            let edges = Edge::both_ways(self.engine.domains(), x, y, self.rule);
+            edges
+                .into_iter()
+                .for_each(|[forth, back]| self.edges.extend([(x.index() as u32, forth), (y.index() as u32, back)]));
+        } else {
+            for (from, to) in [(x, y), (y, x)] {
                 let (from, to) = if from.is_negated() { (-from, -to) } else { (from, to) };
                 let link = Link { other: to.side, offset: from.offset.saturating_sub(to.offset), rule: self.rule };
                 self.links.push((from.index() as u32, link));

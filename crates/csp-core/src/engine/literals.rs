@@ -78,7 +78,7 @@ impl Row {
         match self {
             Self::Dense { base, present, lits } => {
                 let bit = (value - *base) as usize;
-                lits.resize(lits.len().max(bit + 1), Lit::TRUE);
+                lits.resize(lits.len().max((bit + 1).next_multiple_of(16)), Lit::TRUE);
                 (lits[bit], *present) = (lit, *present | 1 << bit);
             }
             Self::Sorted(lits) => lits.insert(lits.partition_point(|entry| entry.0 < value), (value, lit)),

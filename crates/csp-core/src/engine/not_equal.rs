@@ -25,19 +25,20 @@ impl Edge {
         is_narrow(x) && is_narrow(y) && x.is_negated() == y.is_negated() && x.index() != y.index()
     }
 
-    /// The edge from `x` to `y`, unless their values cannot meet.
-    pub fn new(domains: &Domains, x: IntVar, y: IntVar, rule: Culprit) -> Option<Self> {
+    /// The edges from `x` to `y` and back, unless their values cannot meet.
+    pub fn both_ways(domains: &Domains, x: IntVar, y: IntVar, rule: Culprit) -> Option<[Self; 2]> {
         let first = |x: IntVar| x.from_base(domains.cell(x.index()).base);
         let distance = x.side.orient(first(x) - first(y));
         let can_meet = distance.abs() < 64 && domains.word(x, domains.min(y)) & domains.word(y, domains.min(y)) != 0;
-        can_meet.then(|| Self {
+        let edge = |distance: i64, to: IntVar| Self {
             pattern: [
                 u64::from(distance < 1) << ((63 + distance) & 63),
                 u64::from(distance >= 1) << ((63 + distance) & 63),
             ],
-            neighbour: y.index() as u32,
+            neighbour: to.index() as u32,
             rule,
-        })
+        };
+        can_meet.then(|| [edge(distance, y), edge(-distance, x)])
     }
 
     #[inline(always)]
@@ -65,9 +66,9 @@ impl NotEquals {
     pub fn new(variables: usize, edges: Vec<(u32, Edge)>, links: Vec<(u32, Link)>) -> Self {
         let links = Lists::new(variables, links.iter().map(|&(from, link)| (from as usize, link)));
         let unmerged = Lists::new(variables, edges.iter().map(|&(from, edge)| (from as usize, edge)));
-        drop(edges);
         // For each neighbour, where its edge went when it was last met.
-        let (mut merged, mut places) = (Vec::<(u32, Edge)>::new(), vec![usize::MAX; variables]);
+        let (mut merged, mut places) = (edges, vec![usize::MAX; variables]);
+        merged.clear();
         for from in 0..variables as u32 {
             for &edge in unmerged.of(from as usize) {
                 match merged.get_mut(places[edge.neighbour as usize]) {

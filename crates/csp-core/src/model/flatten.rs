@@ -202,6 +202,7 @@ impl Model {
     }
 
     /// The truth of `atom`, if the declared domain decides it.
+    #[inline]
     pub(crate) fn settled(&self, atom: Atom) -> Option<bool> {
         let domain = &self.domains[atom.side.var()];
         let at_min = atom.holds_for(domain.min());
@@ -215,8 +216,9 @@ impl Model {
     /// The condition joins the clause, so that clauses never have one.
     fn add_clause(&mut self, mut atoms: Vec<Atom>) {
         atoms.extend(self.ambient.condition.map(|condition| !condition));
-        if atoms.iter().all(|&atom| self.settled(atom) != Some(true)) {
-            atoms.retain(|&atom| self.settled(atom).is_none());
+        let mut is_met = false;
+        atoms.retain(|&atom| self.settled(atom).inspect(|truth| is_met |= truth).is_none());
+        if !is_met {
             self.rules.push(Posted { rule: Rule::Clause(atoms), condition: None, clue: self.ambient.clue });
         }
     }

@@ -94,9 +94,11 @@ fn differ(model: &mut Model, a: Atom, b: Atom) -> Atom {
 /// Exactly `count` of four atoms hold: among any `count + 1` one fails, and among any `5 - count` one holds.
 fn exactly(atoms: [Atom; 4], count: u32) -> Constraint {
     let among = move |size| (1..16_u32).filter(move |subset| subset.count_ones() == size);
-    let pick = move |subset: u32| (0..4).filter(move |index| subset >> index & 1 == 1).map(move |index| atoms[index]);
-    let at_most = among(count + 1).map(|subset| clause(pick(subset).map(|atom| !atom)));
-    all(at_most.chain(among(5 - count).map(|subset| clause(pick(subset)))))
+    let pick = move |subset: u32, absent: Atom| {
+        (0..4).map(move |index| if subset >> index & 1 == 1 { atoms[index] } else { absent })
+    };
+    let at_most = among(count + 1).map(|subset| clause(pick(subset, Atom::TRUE).map(|atom| !atom)));
+    all(at_most.chain(among(5 - count).map(|subset| clause(pick(subset, Atom::FALSE)))))
 }
 
 /// Whether the loop takes the top and the left side of each cell, with one more row and column for the far sides.
@@ -115,7 +117,7 @@ impl Lines {
     fn corners(&self, (r, c): Position, is_three: bool) -> Constraint {
         let line = |lines: &Grid<Atom>, place| lines.get(place).copied().unwrap_or(Atom::FALSE);
         let is_usual = |side: Atom| if is_three { side } else { !side };
-        let mut clauses = Vec::new();
+        let mut clauses = Vec::with_capacity(28);
         for (down, right) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             let a = line(&self.tops, (r + down, (c + 2 * right).wrapping_sub(1)));
             let b = line(&self.lefts, ((r + 2 * down).wrapping_sub(1), c + right));

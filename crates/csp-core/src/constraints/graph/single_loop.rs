@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Graph;
 use super::connected::Connected;
 use crate::constraints::shared::post_clause;
-use crate::model::{Assignment, Atom, Constraint, Global, IntVar, Model, any, sum};
+use crate::model::{Assignment, Atom, Constraint, Global, IntVar, Model, sum};
 use crate::propagator::{Conflict, Context, Propagator, Setup, Trailed, Why};
 
 /// A node with up to this many edges gets a clause for each three of them.
@@ -79,8 +79,9 @@ impl Global for SingleLoop {
 
 /// Requires none or two of `edges` to hold, and returns the atom that says it is two.
 fn post_degree(model: &mut Model, edges: Vec<Atom>) -> Atom {
-    let visited = model.reify(any(&edges));
-    if edges.len() > MAX_CLAUSAL_DEGREE {
+    let visited = model.define(Model::bool_var);
+    edges.iter().for_each(|&edge| post_clause(model, [!edge, visited]));
+    if edges.is_empty() || edges.len() > MAX_CLAUSAL_DEGREE {
         model.post(sum(&edges).eq(2 * visited));
         return visited;
     }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use self::compact::CompactTable;
 pub use self::exact_sum::exact_sum;
 use super::element::post_lookup;
-use super::membership::within;
+use super::membership::post_within;
 use super::shared::{bad_argument, exprs, post_clause};
 use crate::model::{Assignment, Constraint, Domain, Expr, Global, IntVar, Model, combinations};
 
@@ -130,7 +130,7 @@ impl Global for Table {
         }
         let column = |i: usize| rows.iter().map(move |row| row[i]);
         let values: Vec<Domain> = (0..self.vars.len()).map(|i| column(i).collect()).collect();
-        self.vars.iter().zip(&values).for_each(|(&x, values)| model.post(within(x, values.clone())));
+        self.vars.iter().zip(&values).for_each(|(&x, set)| post_within(model, x, set));
         let open: Vec<usize> = (0..self.vars.len()).filter(|&i| values[i].size() > 1).collect();
         let is_short = rows.len() <= MAX_CLAUSAL_ROWS;
         if let Some(&key) = open.iter().find(|&&i| is_short && values[i].size() == rows.len() as u64) {

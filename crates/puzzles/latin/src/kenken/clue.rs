@@ -83,6 +83,15 @@ impl Clue {
         clues[random.usize(..clues.len())]
     }
 
+    /// Whether `next`, and so any larger number, is too much to follow `values`.
+    pub(super) fn is_exceeded(self, values: &[i64], next: i64) -> bool {
+        match self.operation {
+            Operation::None | Operation::Add => values.iter().sum::<i64>() + next > self.target,
+            Operation::Multiply => values.iter().product::<i64>() * next > self.target,
+            Operation::Subtract | Operation::Divide => false,
+        }
+    }
+
     /// Whether `values` may be completed by `missing` more, up to `size` each. With none missing, it is exact.
     pub(super) fn allows(self, values: &[i64], missing: usize, size: i64) -> bool {
         match (self.operation, missing as i64) {

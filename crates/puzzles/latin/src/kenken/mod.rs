@@ -67,7 +67,7 @@ impl KenKen {
         let (mut fillings, mut values) = (Vec::new(), vec![0]);
         for _ in 0..MAX_STEPS {
             let Some(value) = values.pop() else { return Some(fillings) };
-            if value == self.size as i64 {
+            if value >= self.size as i64 || clue.is_exceeded(&values, value + 1) {
                 continue;
             }
             let cell = cells[values.len()];
