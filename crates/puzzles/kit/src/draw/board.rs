@@ -122,7 +122,12 @@ impl Board {
     /// An empty board in a frame.
     pub fn new(rows: usize, columns: usize) -> Self {
         let mut board = Self::unframed(rows, columns, Lattice::Lines);
-        board.regions(|_| ());
+        for side in SIDES.into_iter().filter(|_| rows * columns > 0) {
+            for line in 0..[columns, rows][side as usize % 2] {
+                let place = board.at_edge(side, line);
+                board.border_mut(place, side).wall = true;
+            }
+        }
         board
     }
 
@@ -145,7 +150,7 @@ impl Board {
         for (cell, square) in board.squares.iter_mut().enumerate() {
             square.ink = if marks.is_given(cell) { Ink::Given } else { Ink::Answer };
             match marks.value(cell) {
-                Some(value) => square.text = value.to_string(),
+                Some(value) => square.text = itoa::Buffer::new().format(value).into(),
                 None => square.candidates = marks.pencil(cell),
             }
         }
@@ -195,6 +200,12 @@ impl Board {
         self.margins[side as usize][line] = clues.into_iter().map(|clue| clue.to_string()).collect();
     }
 
+    /// The square at the end on `side` of row or column `line`.
+    pub(super) fn at_edge(&self, side: Side, line: usize) -> Place {
+        let (last_row, last_column) = (self.rows.saturating_sub(1), self.columns.saturating_sub(1));
+        [(0, line), (line, last_column), (last_row, line), (line, 0)][side as usize]
+    }
+
     /// The most clues that any line has on `side`.
     pub(super) fn margin_depth(&self, side: Side) -> usize {
         self.margins[side as usize].iter().map(Vec::len).max().unwrap_or(0)
@@ -240,8 +251,9 @@ impl Board {
 
     fn outline<T: PartialEq>(&mut self, group: impl Fn(Place) -> Option<T>, mark: impl Fn(&mut Border)) {
         for place in self.places() {
+            let own = group(place);
             for side in SIDES {
-                if group(place) != self.neighbour(place, side).and_then(&group) {
+                if own != self.neighbour(place, side).and_then(&group) {
                     mark(self.border_mut(place, side));
                 }
             }

@@ -1,7 +1,13 @@
 //! Draws a board with box-drawing characters. A row or column of borders takes room only if something is on it.
 
+mod canvas;
+
+use std::borrow::Cow;
+use std::iter::{once, repeat_n};
+
 use anstyle::{Ansi256Color, AnsiColor, Style};
 
+use self::canvas::Canvas;
 use super::board::{Board, Border, Fill, Ink, Lattice, Place, SIDES, Side, Square};
 
 /// Junctions by the weight (none, light, heavy) of their arms, read as a base-3 number: up, right, down, left.
@@ -17,44 +23,14 @@ const ANSWER: Style = AnsiColor::Cyan.on_default();
 
 pub(super) fn board(board: &Board, colour: bool) -> String {
     let layout = Layout::new(board, colour);
-    let mut canvas = Canvas::default();
+    let mut canvas = Canvas::new(layout.x.end, colour);
     layout.borders(&mut canvas);
     for place in board.places() {
         layout.square(&mut canvas, place);
     }
     layout.bridges(&mut canvas);
     layout.margins(&mut canvas);
-    canvas.finish(colour)
-}
-
-/// Styled characters, growing to fit what is put on it.
-#[derive(Default)]
-struct Canvas(Vec<Vec<(char, Style)>>);
-
-impl Canvas {
-    fn put(&mut self, x: usize, y: usize, text: &str, style: Style) {
-        if self.0.len() <= y {
-            self.0.resize(y + 1, Vec::new());
-        }
-        let line = &mut self.0[y];
-        line.resize(line.len().max(x + width(text)), (' ', PLAIN));
-        for (slot, character) in line[x..].iter_mut().zip(text.chars()) {
-            *slot = (if character.is_control() { '?' } else { character }, style);
-        }
-    }
-
-    fn finish(self, colour: bool) -> String {
-        let mut text = String::new();
-        for line in self.0 {
-            for run in line.chunk_by(|a, b| a.1 == b.1) {
-                let style = if colour { run[0].1 } else { PLAIN };
-                text += &format!("{style}{}{style:#}", run.iter().map(|slot| slot.0).collect::<String>());
-            }
-            text.truncate(text.trim_end_matches(' ').len());
-            text.push('\n');
-        }
-        text
-    }
+    canvas.finish()
 }
 
 fn width(text: &str) -> usize {
@@ -62,12 +38,12 @@ fn width(text: &str) -> usize {
 }
 
 /// What a square shows: its text, or else its candidates side by side.
-fn content(square: &Square) -> String {
-    if !square.text.is_empty() {
-        return square.text.clone();
+fn content(square: &Square) -> Cow<'_, str> {
+    if !square.text.is_empty() || square.candidates.is_empty() {
+        return square.text.as_str().into();
     }
     let marks: Vec<&str> = square.candidates.iter().map(|candidate| candidate.text.as_str()).collect();
-    marks.join(if square.candidates.iter().any(|candidate| candidate.slot.1 > 9) { "," } else { "" })
+    marks.join(if square.candidates.iter().any(|candidate| candidate.slot.1 > 9) { "," } else { "" }).into()
 }
 
 /// Where the squares and borders along one axis fall on the canvas.
@@ -163,9 +139,9 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn stroke(&self, border: Border, [light, heavy, dotted]: [&'static str; 3]) -> (&'static str, Style) {
+    fn stroke(&self, border: Border, [light, heavy, dotted]: [char; 3]) -> (char, Style) {
         match self.weight(border) {
-            0 => (" ", PLAIN),
+            0 => (' ', PLAIN),
             1 if self.has_cages && !border.cage => (dotted, DIM),
             1 => (light, PLAIN),
             _ => (heavy, if border.track { ANSWER } else { PLAIN }),
@@ -177,8 +153,8 @@ impl<'a> Layout<'a> {
         for (column, x) in self.x.borders.iter().enumerate().filter_map(|(column, x)| Some((column, (*x)?))) {
             for (row, &top) in self.y.squares.iter().enumerate() {
                 let border = board.border((row, column), Side::Left);
-                let (line, style) = self.stroke(border, ["│", "┃", "┊"]);
-                (top..top + height).for_each(|y| canvas.put(x, y, line, style));
+                let (line, style) = self.stroke(border, ['│', '┃', '┊']);
+                (top..top + height).for_each(|y| canvas.paint(x, y, [line], style));
                 if let Some(side) = border.smaller {
                     canvas.put(x, top + self.label_height, if side == Side::Right { ">" } else { "<" }, BOLD);
                 }
@@ -187,8 +163,8 @@ impl<'a> Layout<'a> {
         for (row, y) in self.y.borders.iter().enumerate().filter_map(|(row, y)| Some((row, (*y)?))) {
             for (column, &left) in self.x.squares.iter().enumerate() {
                 let border = board.border((row, column), Side::Top);
-                let (line, style) = self.stroke(border, ["─", "━", "┈"]);
-                canvas.put(left - 1, y, &line.repeat(self.square_width + 2), style);
+                let (line, style) = self.stroke(border, ['─', '━', '┈']);
+                canvas.paint(left - 1, y, repeat_n(line, self.square_width + 2), style);
                 if let Some(side) = border.smaller {
                     canvas.put(left + self.square_width - 1, y, if side == Side::Bottom { "v" } else { "^" }, BOLD);
                 }
@@ -213,7 +189,7 @@ impl<'a> Layout<'a> {
             canvas.put(x, y, "·", DIM);
         } else {
             let style = if arms.iter().any(|arm| arm.track) { ANSWER } else { PLAIN };
-            canvas.put(x, y, &JUNCTIONS.chars().skip(index).take(1).collect::<String>(), style);
+            canvas.paint(x, y, JUNCTIONS.chars().nth(index), style);
         }
     }
 
@@ -223,7 +199,7 @@ impl<'a> Layout<'a> {
         let y = top + self.label_height;
         let background = match square.fill {
             Fill::None => None,
-            Fill::Solid => return canvas.put(left, y, &"█".repeat(size + 1), PLAIN),
+            Fill::Solid => return canvas.paint(left, y, repeat_n('█', size + 1), PLAIN),
             Fill::Shade => Some(SHADE),
             Fill::Tint(tint) => Some(TINTS[tint % TINTS.len()]),
         };
@@ -232,13 +208,13 @@ impl<'a> Layout<'a> {
             Some(colour) => style.fg_color(Some(AnsiColor::Black.into())).bg_color(Some(Ansi256Color(colour).into())),
         };
         if background.is_some() {
-            (top..=y).for_each(|y| canvas.put(left - 1, y, &" ".repeat(size + 2), on_paper(PLAIN)));
+            (top..=y).for_each(|y| canvas.paint(left - 1, y, repeat_n(' ', size + 2), on_paper(PLAIN)));
         }
         canvas.put(left, top, &square.label, on_paper(DIM));
 
         let mut text = content(square);
         if text.is_empty() && self.board.lattice == Lattice::Lines {
-            text.push('·');
+            text = "·".into();
         }
         let style = match square.ink {
             _ if square.text.is_empty() => DIM,
@@ -247,7 +223,7 @@ impl<'a> Layout<'a> {
         };
         let x = left + size - width(&text);
         if square.circled || (self.parenthesise_givens && square.ink == Ink::Given) {
-            canvas.put(x - 1, y, &format!("({text})"), on_paper(style));
+            canvas.paint(x - 1, y, once('(').chain(text.chars()).chain([')']), on_paper(style));
         } else {
             canvas.put(x, y, &text, on_paper(style));
         }
