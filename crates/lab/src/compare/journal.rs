@@ -79,6 +79,9 @@ fn parse(bytes: &[u8]) -> Result<(Vec<(u64, Run)>, usize), Complaint> {
             continue;
         }
         let Some(header) = &header else {
+            if HEADER.len() > bytes.len() && HEADER.as_bytes().starts_with(bytes) {
+                break; // A full disk tore it.
+            }
             if !record.iter().map(<[u8]>::trim_ascii).eq(HEADER.split(',').map(str::as_bytes)) {
                 return Err((line, format!("this is not the header that a comparison writes, in UTF-8: {HEADER}")));
             }
@@ -135,6 +138,13 @@ fn claim(rows: Vec<(u64, Run)>, comparison: &Comparison) -> Result<Vec<Run>, Com
         }
     }
     Ok(runs)
+}
+
+#[test]
+fn a_torn_header_counts_as_an_empty_file() {
+    for length in 0..HEADER.len() {
+        assert_eq!(parse(&HEADER.as_bytes()[..length]), Ok((Vec::new(), 0)));
+    }
 }
 
 #[test]
