@@ -18,6 +18,9 @@ pub const KIND: Kind =
             Ok(Arc::new(Skyscrapers { size: options.number("size", SIZES)?.unwrap_or(5), views: Vec::new() }))
         });
 
+/// An automaton prunes all that a clue can, but its size grows as the fourth power of the side.
+const MAX_AUTOMATON: usize = 9;
+
 /// A skyscrapers puzzle. Its cells run row by row, and a given is the height itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Skyscrapers {
@@ -84,12 +87,27 @@ fn counter(size: usize, count: usize) -> Automaton {
     Automaton::new(state(0, 0), transitions, [state(size, count)])
 }
 
+/// The same for a long line, by the tallest tower so far at each step. It prunes less, and is linear in size.
+fn skyline(model: &mut Model, towers: &[IntVar], count: i64) -> Constraint {
+    let (size, mut tallest, mut in_view) = (towers.len() as i64, towers[0], Vec::new());
+    for &tower in &towers[1..] {
+        in_view.push(model.reify(tower.gt(tallest)));
+        tallest = model.var_for(maximum([tallest, tower]));
+    }
+    let leaves_room = |(&tower, distance): (&IntVar, i64)| tower.le(size - count + 1 + distance);
+    sum(in_view).eq(count - 1) & all(towers.iter().zip(0..count).map(leaves_room))
+}
+
 impl Puzzle for Skyscrapers {
     fn model(&self, model: &mut Model) -> Vec<IntVar> {
         let cells = latin_square(model, self.size);
         for &view in &self.views {
             let towers = cells.pick(sight(view.side, view.line, self.size));
-            model.clue(view.name(), regular(towers, &counter(self.size, view.count)));
+            let constraint = match self.size {
+                ..=MAX_AUTOMATON => regular(towers, &counter(self.size, view.count)),
+                _ => skyline(model, &towers, view.count as i64),
+            };
+            model.clue(view.name(), constraint);
         }
         cells.cells().to_vec()
     }
@@ -173,4 +191,24 @@ fn read_typed(record: &Record) -> Result<Instance, ReadError> {
     let givens = Grid::from_fn(size, size, |(row, column)| frame[(row + 1, column + 1)].unwrap_or(0) as u8);
     let puzzle = Skyscrapers { size, views: viewpoints(size).filter_map(view).collect() };
     Ok(Instance::with_givens(puzzle, givens.cells().to_vec()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_forms_of_a_clue_allow_the_same_lines() {
+        // The orders of six towers with so many in view: Stirling numbers of the first kind.
+        for (count, orders) in (1..).zip([120, 274, 225, 85, 15, 1]) {
+            let mut model = Model::new();
+            let towers = model.int_vars(6, 1..=6);
+            model.post(all_different(&towers));
+            let long = skyline(&mut model, &towers, count as i64);
+            model.post(long);
+            assert_eq!(model.solver().count(), Ok(Count::Exact(orders)));
+            model.post(regular(&towers, &counter(6, count)));
+            assert_eq!(model.solver().count(), Ok(Count::Exact(orders)));
+        }
+    }
 }

@@ -5,6 +5,8 @@ use std::collections::BinaryHeap;
 
 /// The search for cliques stops after looking at this many neighbours for each edge of the graph.
 const CLIQUE_STEPS_PER_EDGE: usize = 400;
+/// Or this many in all, which takes about a tenth of a second.
+const MAX_CLIQUE_STEPS: usize = 50_000_000;
 
 /// An undirected graph without self-loops. Vertices count from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,23 +88,24 @@ impl Graph {
     pub(super) fn large_cliques(&self) -> Vec<Vec<usize>> {
         let mut starts: Vec<usize> = (0..self.size()).collect();
         starts.sort_by_key(|&vertex| Reverse(self.neighbours[vertex].len()));
-        let mut steps_left = CLIQUE_STEPS_PER_EDGE * (self.edges().count() + 1);
+        let mut steps_left = MAX_CLIQUE_STEPS.min(CLIQUE_STEPS_PER_EDGE * (self.edges().count() + 1));
         let (mut cliques, mut largest) = (Vec::<Vec<usize>>::new(), 0);
-        let mut is_candidate = vec![false; self.size()];
+        // For each vertex, how many of its neighbours are candidates.
+        let mut inner_degrees = vec![0; self.size()];
         for start in starts {
             if steps_left == 0 || self.neighbours[start].len() + 1 < largest {
                 break;
             }
+            let mut tally = |inner_degrees: &mut [i32], vertex: usize, change: i32| {
+                steps_left = steps_left.saturating_sub(self.neighbours[vertex].len());
+                self.neighbours[vertex].iter().for_each(|&other| inner_degrees[other] += change);
+            };
             let (mut clique, mut candidates) = (vec![start], self.neighbours[start].clone());
-            while !candidates.is_empty() && clique.len() + candidates.len() >= largest {
-                candidates.iter().for_each(|&vertex| is_candidate[vertex] = true);
-                let inner_degree = |&vertex: &usize| {
-                    steps_left = steps_left.saturating_sub(self.neighbours[vertex].len());
-                    self.neighbours[vertex].iter().filter(|&&other| is_candidate[other]).count()
-                };
-                let best = candidates.iter().copied().rev().max_by_key(inner_degree).unwrap_or(start);
-                candidates.iter().for_each(|&vertex| is_candidate[vertex] = false);
-                candidates.retain(|other| self.neighbours[best].binary_search(other).is_ok());
+            candidates.iter().for_each(|&vertex| tally(&mut inner_degrees, vertex, 1));
+            while let Some(&best) = candidates.iter().rev().max_by_key(|&&vertex| inner_degrees[vertex]) {
+                let is_hopeless = clique.len() + candidates.len() < largest;
+                let drops_out = |other: &mut usize| is_hopeless || self.neighbours[best].binary_search(other).is_err();
+                candidates.extract_if(.., drops_out).for_each(|vertex| tally(&mut inner_degrees, vertex, -1));
                 clique.push(best);
             }
             if clique.len() > largest {
