@@ -13,9 +13,7 @@ struct Binairo {
 impl Puzzle for Binairo {
     fn model(&self, model: &mut Model) -> Vec<IntVar> {
         let cells = model.grid(self.size, self.size, 0..=1);
-        let rows = cells.rows().zip(1..).map(|(line, number)| (format!("row {number}"), line));
-        let columns = cells.columns().zip(1..).map(|(line, number)| (format!("column {number}"), line));
-        for (name, line) in rows.chain(columns) {
+        for (name, line) in named_lines(&cells) {
             let mixed = line.windows(3).map(|three| sum(three).ge(1) & sum(three).le(2));
             model.rule(name, all(mixed) & sum(&line).eq(self.size as i64 / 2));
         }

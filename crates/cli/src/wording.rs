@@ -40,6 +40,10 @@ fn indented(lines: impl IntoIterator<Item = String>) -> String {
     lines.into_iter().map(|line| format!("  {line}\n")).collect()
 }
 
+fn minimality(why: &Contradiction) -> &'static str {
+    if why.is_minimal { ", and no fewer of them do" } else { ", though fewer of them may" }
+}
+
 struct Teller<'a> {
     modelled: &'a Modelled,
     givens: &'a [u8],
@@ -69,11 +73,12 @@ impl Teller<'_> {
         text += &match clash.len() {
             0 => format!("The rules cannot be met whatever the clues{within}.\n"),
             1 => format!("This clue cannot hold{within}:\n"),
-            count => format!("These {count} clues clash{within}, and no fewer of them do:\n"),
+            count => format!("These {count} clues clash{within}{}:\n", minimality(why)),
         };
         text += &indented(clash.clone());
         text += match (why.clash.len(), why.repairs.len()) {
             (0, _) => "",
+            (_, 0) if !why.undecided.is_empty() => "",
             (_, 0) => "Removing one clue is not enough: more than one is wrong.\n",
             (_, 1) => "Removing this clue alone repairs the puzzle:\n",
             _ => "Removing any one of these repairs the puzzle:\n",
@@ -83,9 +88,13 @@ impl Teller<'_> {
             let instead = self.instead(repair).map(|fact| format!(", in which {fact}")).unwrap_or_default();
             format!("{}: without it, {outcome}{instead}", repair.premise.words(self.modelled))
         }));
+        let undecided = self.words(&why.undecided);
+        if !undecided.is_empty() {
+            text += "Removing one of these may repair it, but leaves a puzzle that takes long to solve:\n";
+            text += &indented(undecided.clone());
+        }
         let repair = |repair: &Repair| json!({ "remove": repair.premise.words(self.modelled), "unique": repair.is_unique, "answer": repair.answer });
-        let details =
-            json!({ "clash": clash, "rules": rules, "repairs": Vec::from_iter(why.repairs.iter().map(repair)) });
+        let details = json!({ "clash": clash, "minimal": why.is_minimal, "rules": rules, "repairs": Vec::from_iter(why.repairs.iter().map(repair)), "undecided": undecided });
         Account { finding: Finding::None, text, details, marks: self.clashing_givens(why) }
     }
 
@@ -100,10 +109,10 @@ impl Teller<'_> {
         let clues = self.words(&bound.clash);
         let reason = match clues.len() {
             0 => "The rules allow nothing better.".into(),
-            count => format!("These {count} clues rule out anything better, and no fewer of them do:"),
+            count => format!("These {count} clues rule out anything better{}:", minimality(bound)),
         };
         let text = format!("optimal: the best objective is {objective}\n{reason}\n{}", indented(clues.clone()));
-        let details = json!({ "objective": objective, "clash": clues });
+        let details = json!({ "objective": objective, "clash": clues, "minimal": bound.is_minimal });
         Account { finding: Finding::Optimal, text, details, marks: self.clashing_givens(bound) }
     }
 
@@ -138,10 +147,13 @@ impl Teller<'_> {
                 Reasoning::Direct => ("direct", ""),
                 Reasoning::Supposition => ("supposition", " (suppose otherwise, and a rule breaks)"),
                 Reasoning::Cases => ("cases", " (suppose otherwise, and a rule breaks in every case)"),
+                Reasoning::Search => ("search", " (by solving the whole puzzle, as no short argument was found)"),
             };
             text += &format!("{number:width$}. {conclusion}{remark}\n");
-            for (lead, items) in [("by", &named), ("as", &facts)].into_iter().filter(|(_, items)| !items.is_empty()) {
-                text += &format!("{:width$}    {lead} {}\n", "", listed(items, "and"));
+            for (lead, items) in [("by", &named), ("as", &facts)] {
+                if !items.is_empty() && *reasoning != Reasoning::Search {
+                    text += &format!("{:width$}    {lead} {}\n", "", listed(items, "and"));
+                }
             }
             steps.push(json!({ "fact": conclusion, "reasoning": manner, "by": named, "as": facts }));
             found[fact.cell].extend(fact.holds.then_some(fact.value));

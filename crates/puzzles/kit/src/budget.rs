@@ -59,6 +59,26 @@ impl Budget {
 /// A search that may take as long as the budget allows.
 pub(crate) const ANY_NODES: u64 = u64::MAX;
 
+/// Nodes for a series of searches: so many each, and some to spare for whichever need more.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub each: u64,
+    pub spare: u64,
+}
+
+impl Allowance {
+    pub const fn of(each: u64) -> Self {
+        Self { each, spare: 0 }
+    }
+
+    /// Runs the next search, which is told its limit.
+    pub fn spend<T>(&mut self, budget: &Budget, search: impl FnOnce(u64) -> T) -> T {
+        let (before, result) = (budget.statistics().nodes, search(self.each + self.spare));
+        self.spare = self.spare.saturating_sub((budget.statistics().nodes - before).saturating_sub(self.each));
+        result
+    }
+}
+
 /// Whether some assumptions can hold.
 pub(crate) enum Reply {
     Possible(Solution),
@@ -76,6 +96,10 @@ pub(crate) struct Oracle<'a> {
 }
 
 impl<'a> Oracle<'a> {
+    pub fn solver(&mut self) -> &mut Solver<'a> {
+        self.amend(|solver| solver)
+    }
+
     /// Changes the solver's settings.
     pub fn amend(&mut self, change: impl FnOnce(Solver<'a>) -> Solver<'a>) -> &mut Solver<'a> {
         let solver = change(self.solver.take().expect("the solver is always put back"));
@@ -106,6 +130,20 @@ impl<'a> Oracle<'a> {
                 Outcome::Unknown(_) => Reply::Undecided,
             })
         })
+    }
+
+    /// Like [`ask`](Self::ask) for `quick` nodes. Then a new solver has `nodes` more. That picks its own search and
+    /// takes the assumptions as facts, which is several times faster on a hard question, but gives no small core.
+    pub fn insist(&mut self, assumptions: &[Atom], quick: u64, nodes: u64) -> Result<Reply, Stopped> {
+        match self.ask(assumptions.iter().copied(), quick)? {
+            Reply::Undecided => self.afresh().ask(assumptions.iter().copied(), nodes),
+            reply => Ok(reply),
+        }
+    }
+
+    /// An oracle on the same model that picks its own search.
+    pub fn afresh(&mut self) -> Self {
+        self.budget.oracle(self.solver().model().solver())
     }
 
     /// Reads the domains that propagation leaves under `assumptions`. `None` if it fails.

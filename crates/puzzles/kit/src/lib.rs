@@ -46,7 +46,7 @@ pub use kind::{Kind, KindError, MakeBlank, MakeReader, Parse};
 pub use marks::Marks;
 pub use modelled::Modelled;
 pub use options::{OptionError, Options, Setting};
-pub use puzzle::{Instance, Notation, Puzzle};
+pub use puzzle::{Instance, Notation, Puzzle, named_lines};
 
 /// All that a new kind of puzzle needs, the modelling language included.
 pub mod prelude {
@@ -55,5 +55,5 @@ pub mod prelude {
     pub use crate::draw::{Board, Drawing, Fill, Ink, Lattice, Side};
     pub use crate::generate::Generate;
     pub use crate::read::{Layout, Line, ReadError, Record};
-    pub use crate::{Instance, Kind, Marks, Modelled, Notation, OptionError, Options, Puzzle, Setting};
+    pub use crate::{Instance, Kind, Marks, Modelled, Notation, OptionError, Options, Puzzle, Setting, named_lines};
 }

@@ -55,6 +55,12 @@ pub trait Puzzle: Send + Sync {
     }
 }
 
+/// Each row of a grid and then each column, with its name: "row 1", "row 2" and so on.
+pub fn named_lines<T: Clone>(grid: &Grid<T>) -> impl Iterator<Item = (String, Vec<T>)> {
+    let rows = grid.rows().zip(1..).map(|(row, number)| (format!("row {number}"), row));
+    rows.chain(grid.columns().zip(1..).map(|(column, number)| (format!("column {number}"), column)))
+}
+
 /// How the values of an answer are written on one line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {

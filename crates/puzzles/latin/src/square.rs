@@ -13,11 +13,8 @@ pub(crate) const SIZE: Setting = Setting::value("size", "N", "The number of cell
 /// A new grid in which each row and column holds each number from 1 to `size`.
 pub(crate) fn latin_square(model: &mut Model, size: usize) -> Grid<IntVar> {
     let cells = model.grid(size, size, 1..=size as i64);
-    for (row, number) in cells.rows().zip(1..) {
-        model.rule(format!("row {number}"), all_different(row));
-    }
-    for (column, number) in cells.columns().zip(1..) {
-        model.rule(format!("column {number}"), all_different(column));
+    for (name, line) in named_lines(&cells) {
+        model.rule(name, all_different(line));
     }
     cells
 }

@@ -33,11 +33,8 @@ impl Puzzle for StarBattle {
             1 => exactly_one(cells.iter().map(|&cell| cell.ge(1))),
             stars => sum(cells).eq(stars as i64),
         };
-        for (row, number) in cells.rows().zip(1..) {
-            model.rule(format!("row {number}"), full(row));
-        }
-        for (column, number) in cells.columns().zip(1..) {
-            model.rule(format!("column {number}"), full(column));
+        for (name, line) in named_lines(&cells) {
+            model.rule(name, full(line));
         }
         for region in members(&self.regions) {
             model.clue(format!("the region at {}", cell_name(region[0])), full(cells.pick(region)));

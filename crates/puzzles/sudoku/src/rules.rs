@@ -84,11 +84,8 @@ impl Sudoku {
     /// Posts the rules on a new grid of variables, for variants that add more.
     pub fn post(&self, model: &mut Model) -> Grid<IntVar> {
         let cells = model.grid(self.size, self.size, 1..=self.size as i64);
-        for (row, number) in cells.rows().zip(1..) {
-            model.rule(format!("row {number}"), all_different(row));
-        }
-        for (column, number) in cells.columns().zip(1..) {
-            model.rule(format!("column {number}"), all_different(column));
+        for (name, line) in named_lines(&cells) {
+            model.rule(name, all_different(line));
         }
         for region in 0..self.size {
             let members = cells.cells().iter().zip(&self.regions).filter(|&(_, &owner)| owner == region);

@@ -1,15 +1,25 @@
 //! The next steps towards a puzzle's one answer.
 //!
 //! A fact follows from the premises that refute its opposite. Facts that settle a cell by propagation come first;
-//! if there are none, those that strike out a candidate; and if there are none of those, ever longer searches.
+//! if there are none, those that strike out a candidate; and if there are none of those, short searches.
+//! Failing even that, a cell is read off the answer.
+
+use csp_core::Domains;
 
 use super::premise::{Fact, Premise, Prover};
+use crate::budget::Allowance;
 use crate::{Budget, Modelled, Stopped};
 
-/// Of the proofs found at one point, this many of the shortest are trimmed and compared. Trimming is the slow part.
+/// At one point, this many proofs are looked for. Those that propagation comes to later are seldom the shortest.
+const PROOFS_FOUND: usize = 200;
+/// Of those, at most this many of the shortest are trimmed and compared. Trimming is the slow part.
 const PROOFS_TRIMMED: usize = 16;
-/// The first search that is tried when propagation finds nothing. Each further one is four times as long.
-const FIRST_SEARCH: u64 = 16;
+/// It seldom divides a proof's effort by more than this, so proofs that are longer than that against the best are dropped.
+const MOST_TRIMMED: usize = 2;
+/// When propagation finds nothing: how many goals get a search in each round, and of how many nodes.
+const ROUNDS: [(usize, u64); 3] = [(40, 16), (4, 64), (1, 256)];
+/// A round ends once it has this many proofs.
+const PROOFS_BY_CASES: usize = 4;
 
 /// How a deduction follows from its premises. Later variants are harder to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +30,8 @@ pub enum Reasoning {
     Supposition,
     /// By supposing the opposite, and going through cases.
     Cases,
+    /// By solving the whole puzzle, as no shorter way was found. The premises are all that is known.
+    Search,
 }
 
 /// One step of a solution.
@@ -34,10 +46,14 @@ pub struct Deduction {
 }
 
 impl Deduction {
-    /// How hard it is to see. Reading a rule or a clue is more work than reading a cell.
+    /// How much it cites. Reading a rule or a clue is more work than reading a cell.
+    fn weight(&self) -> usize {
+        self.premises.iter().map(|premise| if matches!(premise, Premise::Named(_)) { 3 } else { 1 }).sum()
+    }
+
+    /// How hard it is to see.
     fn effort(&self) -> usize {
-        let weight = |premise: &Premise| if matches!(premise, Premise::Named(_)) { 3 } else { 1 };
-        self.premises.iter().map(weight).sum::<usize>() * (2 + self.reasoning as usize)
+        self.weight() * (2 + self.reasoning as usize)
     }
 }
 
@@ -89,7 +105,7 @@ impl Position<'_> {
     fn simplest(&mut self) -> Result<Vec<Deduction>, Stopped> {
         let open = self.answer.iter().enumerate().filter(|&(cell, _)| self.is_open[cell]);
         let settling: Vec<Fact> = open.map(|(cell, &value)| Fact { cell, value, holds: true }).collect();
-        let found = self.prove(&settling, 0)?;
+        let found = self.by_propagation(&settling)?;
         if !found.is_empty() {
             return Ok(found);
         }
@@ -105,42 +121,75 @@ impl Position<'_> {
             };
             settling.iter().filter(has_choice).flat_map(wrong).take(super::MAX_CANDIDATES as usize).collect::<Vec<_>>()
         })?;
-        let (goals, mut nodes) = ([striking.unwrap_or_default(), settling].concat(), 0);
-        loop {
-            let found = self.prove(&goals, nodes)?;
-            if !found.is_empty() || nodes == u64::MAX {
-                return Ok(found);
-            }
-            nodes = nodes.saturating_mul(4).max(FIRST_SEARCH);
+        let goals = [striking.unwrap_or_default(), settling.clone()].concat();
+        let found = self.by_propagation(&goals)?;
+        if !found.is_empty() {
+            return Ok(found);
+        } else if let Some(proof) = self.by_cases(goals)? {
+            return Ok(vec![proof]);
         }
+        let whole = |fact| Deduction { fact, premises: self.known.clone(), reasoning: Reasoning::Search };
+        let most_helpful = by_impact(&mut self.prover, &self.known, settling, true)?.into_iter().take(1);
+        Ok(most_helpful.map(whole).collect())
     }
 
-    /// The shortest proofs of those `goals` that have one within `nodes`.
-    fn prove(&mut self, goals: &[Fact], nodes: u64) -> Result<Vec<Deduction>, Stopped> {
+    /// The shortest proofs of those `goals` that have one without a search.
+    fn by_propagation(&mut self, goals: &[Fact]) -> Result<Vec<Deduction>, Stopped> {
+        let derived = self.prover.derive(goals, &self.known, PROOFS_FOUND)?.into_iter();
+        let reasoning = Reasoning::Supposition;
+        let mut proofs: Vec<_> = derived.map(|(fact, premises)| Deduction { fact, premises, reasoning }).collect();
+        proofs.sort_by_key(Deduction::effort);
+        let mut trimmed: Vec<Deduction> = Vec::new();
+        for proof in proofs.into_iter().take(PROOFS_TRIMMED) {
+            if trimmed.iter().any(|best| MOST_TRIMMED * best.weight() < proof.weight()) {
+                break;
+            }
+            trimmed.push(self.trim(proof, 0)?);
+        }
+        Ok(trimmed)
+    }
+
+    /// A proof of one of the `goals`. Those whose opposite narrows the puzzle most are the likeliest to have a short one.
+    fn by_cases(&mut self, goals: Vec<Fact>) -> Result<Option<Deduction>, Stopped> {
         let (modelled, mut proofs) = (self.prover.modelled, Vec::new());
-        let (reasoning, trimmed) =
-            if nodes == 0 { (Reasoning::Supposition, PROOFS_TRIMMED) } else { (Reasoning::Cases, 1) };
-        for &fact in goals {
-            let premises = self.prover.refute(&[!fact.atom(modelled)], &self.known, nodes)?;
-            proofs.extend(premises.map(|premises| Deduction { fact, premises, reasoning }));
-            if nodes > 0 && proofs.len() == PROOFS_TRIMMED {
+        let ranked = by_impact(&mut self.prover, &self.known, goals, false)?;
+        for (count, nodes) in ROUNDS {
+            for &fact in ranked.iter().take(count) {
+                let premises = self.prover.test(&[!fact.atom(modelled)], &self.known, nodes)?.refuted();
+                proofs.extend(premises.map(|premises| Deduction { fact, premises, reasoning: Reasoning::Cases }));
+                if proofs.len() == PROOFS_BY_CASES {
+                    break;
+                }
+            }
+            if !proofs.is_empty() {
                 break;
             }
         }
-        proofs.sort_by_key(Deduction::effort);
-        proofs.truncate(trimmed);
-        for proof in &mut proofs {
-            let goal = proof.fact.atom(modelled);
-            proof.premises = self.prover.shrink(&[!goal], std::mem::take(&mut proof.premises), nodes)?;
-            // Clauses that a search has learnt would make a long argument pass for a short one.
-            if nodes > 0 {
-                self.prover.oracle.amend(|solver| solver).forget();
-            }
-            let atoms = self.prover.atoms(&proof.premises);
-            if self.prover.oracle.propagate(atoms, |domains| domains.is_true(goal))? == Some(true) {
-                proof.reasoning = Reasoning::Direct;
-            }
-        }
-        Ok(proofs)
+        proofs.into_iter().min_by_key(Deduction::effort).map(|proof| self.trim(proof, ROUNDS[0].1)).transpose()
     }
+
+    /// Drops the premises that a proof within `nodes` can do without.
+    fn trim(&mut self, Deduction { fact, premises, reasoning }: Deduction, nodes: u64) -> Result<Deduction, Stopped> {
+        let goal = fact.atom(self.prover.modelled);
+        let (premises, _) = self.prover.shrink(&[!goal], premises, Allowance::of(nodes))?;
+        // Clauses that a search has learnt would make a long argument pass for a short one.
+        if nodes > 0 {
+            self.prover.oracle.solver().forget();
+        }
+        let atoms = self.prover.atoms(&premises);
+        let is_direct = self.prover.oracle.propagate(atoms, |domains| domains.is_true(goal))? == Some(true);
+        Ok(Deduction { fact, premises, reasoning: if is_direct { Reasoning::Direct } else { reasoning } })
+    }
+}
+
+/// The facts in order of how few values propagation leaves when each is taken to have this `truth`.
+fn by_impact(prover: &mut Prover, known: &[Premise], facts: Vec<Fact>, truth: bool) -> Result<Vec<Fact>, Stopped> {
+    let (modelled, known, mut ranked) = (prover.modelled, prover.atoms(known), Vec::new());
+    let values_left = |domains: &Domains| modelled.cells.iter().map(|&x| u128::from(domains.size(x))).sum::<u128>();
+    for fact in facts {
+        let supposed = if truth { fact.atom(modelled) } else { !fact.atom(modelled) };
+        ranked.push((prover.oracle.propagate(known.iter().copied().chain([supposed]), values_left)?, fact));
+    }
+    ranked.sort_unstable();
+    Ok(ranked.into_iter().map(|(_, fact)| fact).collect())
 }

@@ -9,11 +9,16 @@ mod premise;
 
 use csp_core::prelude::*;
 
-pub use self::ambiguity::{Ambiguity, MAX_CANDIDATES};
+pub use self::ambiguity::Ambiguity;
 pub use self::contradiction::{Contradiction, Repair};
 pub use self::deductions::{Deduction, Reasoning};
 pub use self::premise::{Fact, Premise};
 use crate::{Budget, Modelled, Stopped};
+
+/// The most pairs of a cell and a value that are examined one by one.
+const MAX_CANDIDATES: u64 = 250_000;
+/// The most flat rules and such pairs in a puzzle that is explained at all. It takes several copies of its model.
+const MAX_SIZE: u64 = 2_000_000;
 
 /// What there is to say of a puzzle.
 #[derive(Clone, Debug)]
@@ -59,6 +64,11 @@ pub enum Explanation {
 /// # Ok::<(), csp_kit::Stopped>(())
 /// ```
 pub fn explain(modelled: &Modelled, givens: &[u8], steps: usize, budget: &Budget) -> Result<Explanation, Stopped> {
+    // A domain that is wider than the puzzle has cells seldom gets a hole for each value.
+    let values = |&cell: &IntVar| modelled.model.domain(cell).size().min(modelled.cells.len() as u64);
+    if modelled.cells.iter().map(values).sum::<u64>() + modelled.model.rules().len() as u64 > MAX_SIZE {
+        return Err(Stopped::Refused(format!("the puzzle has over {MAX_SIZE} constraints and candidates")));
+    }
     let mut oracle = budget.oracle(modelled.solver(givens));
     if let Some(objective) = modelled.model.objective() {
         let Optimum::Optimal(best) = oracle.run(|solver| solver.optimise(|_| ()))? else {

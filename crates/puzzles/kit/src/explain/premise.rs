@@ -2,13 +2,13 @@
 
 use csp_core::prelude::*;
 use csp_core::{ClueId, Relaxed};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::budget::{Oracle, Reply};
+use crate::budget::{Allowance, Oracle, Reply};
 use crate::{Budget, Modelled, Stopped};
 
 /// That a cell has a value, or does not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Fact {
     /// The cell's position among the puzzle's cells.
     pub cell: usize,
@@ -33,7 +33,7 @@ impl Fact {
 }
 
 /// Something that an explanation rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Premise {
     /// A rule or clue of the model.
     Named(ClueId),
@@ -62,17 +62,32 @@ impl Premise {
     }
 }
 
+/// Whether some premises can hold together.
+pub(super) enum Test {
+    Consistent,
+    /// These among them cannot.
+    Refuted(Vec<Premise>),
+    Undecided,
+}
+
+impl Test {
+    pub fn refuted(self) -> Option<Vec<Premise>> {
+        if let Self::Refuted(premises) = self { Some(premises) } else { None }
+    }
+}
+
 /// Refutes premises on a model in which each can be switched off.
 pub(super) struct Prover<'a> {
     pub modelled: &'a Modelled,
     selectors: &'a [Atom],
+    pub budget: &'a Budget,
     pub oracle: Oracle<'a>,
 }
 
 impl<'a> Prover<'a> {
     pub fn new(modelled: &'a Modelled, relaxed: &'a Relaxed, budget: &'a Budget) -> Self {
         let oracle = budget.oracle(relaxed.model.solver().propagation(Propagation::Learn));
-        Self { modelled, selectors: &relaxed.selectors, oracle }
+        Self { modelled, selectors: &relaxed.selectors, budget, oracle }
     }
 
     pub fn atom(&self, premise: Premise) -> Atom {
@@ -86,36 +101,77 @@ impl<'a> Prover<'a> {
         premises.iter().map(|&premise| self.atom(premise)).collect()
     }
 
-    /// Those of `premises` that a proof uses, if within `nodes` they can be shown not to hold along with `always`.
-    pub fn refute(
-        &mut self,
-        always: &[Atom],
-        premises: &[Premise],
-        nodes: u64,
-    ) -> Result<Option<Vec<Premise>>, Stopped> {
-        let atoms = self.atoms(premises);
-        let Reply::Impossible(core) = self.oracle.ask(atoms.iter().chain(always).copied(), nodes)? else {
-            return Ok(None);
-        };
-        let core = FxHashSet::from_iter(core);
-        Ok(Some(
-            premises.iter().zip(atoms).filter(|(_, atom)| core.contains(atom)).map(|(&premise, _)| premise).collect(),
-        ))
+    /// Assumptions that switch off the rules and clues among `premises`. A selector that is left free may be switched
+    /// on by the search, which then has a harder puzzle to solve.
+    pub fn switching_off(&self, premises: impl IntoIterator<Item = Premise>) -> impl Iterator<Item = Atom> {
+        premises.into_iter().filter(|premise| matches!(premise, Premise::Named(_))).map(|premise| !self.atom(premise))
     }
 
-    /// Drops each premise that the refutation can do without. With no limit on `nodes` the rest are minimal.
-    pub fn shrink(&mut self, always: &[Atom], mut untried: Vec<Premise>, nodes: u64) -> Result<Vec<Premise>, Stopped> {
-        let (mut always, mut needed) = (always.to_vec(), Vec::new());
+    /// Whether `premises` can hold along with `always`. With no nodes it only propagates.
+    pub fn test(&mut self, always: &[Atom], premises: &[Premise], nodes: u64) -> Result<Test, Stopped> {
+        let assumptions = self.atoms(premises).into_iter().chain(always.iter().copied());
+        let reply = if nodes > 0 {
+            self.oracle.ask(assumptions, nodes)?
+        } else {
+            let refuted = self.oracle.run(|solver| solver.assume(assumptions).refute(&[Atom::TRUE], 1))?.pop();
+            refuted.map_or(Reply::Undecided, |(_, core)| Reply::Impossible(core))
+        };
+        Ok(match reply {
+            Reply::Possible(_) => Test::Consistent,
+            Reply::Undecided => Test::Undecided,
+            Reply::Impossible(core) => {
+                let core = FxHashSet::from_iter(core);
+                Test::Refuted(premises.iter().copied().filter(|&premise| core.contains(&self.atom(premise))).collect())
+            }
+        })
+    }
+
+    /// Up to `most` of the `goals` whose opposite fails by propagation, each with the premises that it takes.
+    pub fn derive(
+        &mut self,
+        goals: &[Fact],
+        premises: &[Premise],
+        most: usize,
+    ) -> Result<Vec<(Fact, Vec<Premise>)>, Stopped> {
+        let (atoms, opposites) =
+            (self.atoms(premises), Vec::from_iter(goals.iter().map(|goal| !goal.atom(self.modelled))));
+        let refuted = self.oracle.run(|solver| solver.assume(&atoms).refute(&opposites, most))?;
+        let premise_of: FxHashMap<Atom, Premise> = atoms.into_iter().zip(premises.iter().copied()).collect();
+        let proof =
+            |(goal, core): (usize, Vec<Atom>)| (goals[goal], core.iter().map(|atom| premise_of[atom]).collect());
+        Ok(refuted.into_iter().map(proof).collect())
+    }
+
+    /// Drops each premise that a refutation can do without, and says whether the rest are known to be minimal.
+    pub fn shrink(
+        &mut self,
+        always: &[Atom],
+        mut untried: Vec<Premise>,
+        mut allowance: Allowance,
+    ) -> Result<(Vec<Premise>, bool), Stopped> {
+        let (mut always, mut needed, mut is_minimal) = (always.to_vec(), Vec::new(), true);
         while let Some(premise) = untried.pop() {
-            match self.refute(&always, &untried, nodes)? {
-                Some(fewer) => untried = fewer,
-                None => {
-                    always.push(self.atom(premise));
+            let without = always.len();
+            always.extend(self.switching_off([premise]));
+            match allowance.spend(self.budget, |nodes| self.test(&always, &untried, nodes))? {
+                Test::Refuted(fewer) => {
+                    always.extend(self.switching_off(left_out(&untried, &fewer)));
+                    untried = fewer;
+                }
+                test => {
+                    always.splice(without.., [self.atom(premise)]);
                     needed.push(premise);
+                    is_minimal &= matches!(test, Test::Consistent);
                 }
             }
         }
         needed.sort_unstable();
-        Ok(needed)
+        Ok((needed, is_minimal))
     }
+}
+
+/// Those of `all` that are not among `some`.
+pub(super) fn left_out(all: &[Premise], some: &[Premise]) -> Vec<Premise> {
+    let some: FxHashSet<&Premise> = some.iter().collect();
+    all.iter().filter(|premise| !some.contains(premise)).copied().collect()
 }

@@ -7,6 +7,7 @@ mod one_by_one;
 
 use std::sync::Arc;
 
+use csp_core::Propagation;
 pub use fastrand::Rng;
 
 use self::answers::Answers;
@@ -104,6 +105,11 @@ impl Generator {
         Ok(puzzles)
     }
 
+    /// The propagation that must be enough to solve each puzzle, if any.
+    fn ceiling(&self) -> Option<Propagation> {
+        self.difficulty.and_then(Difficulty::level)
+    }
+
     /// How many puzzles a round has.
     pub fn round_size(&self, round: u64) -> usize {
         let (first, largest) = BATCHED_ROUNDS;
@@ -120,19 +126,18 @@ impl Generator {
         let mut random = Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ Rng::with_seed(!round).u64(..));
         let (mut answers, mut grader) = (Answers::new(&self.modelled, budget), Grader::new(&self.modelled, budget));
         let minimal_tries = if self.is_batched { MINIMAL_TRIES.0 } else { MINIMAL_TRIES.1 };
-        let (mut puzzles, mut misses, mut ceiling) = (Vec::new(), 0, None);
+        let (mut puzzles, mut misses) = (Vec::new(), 0);
         while puzzles.len() < wanted.min(size) {
             if misses >= minimal_tries + FURTHER_TRIES {
                 let difficulty = self.difficulty.map_or("", Difficulty::name);
                 return Err(Stopped::Refused(format!("none of {misses} puzzles of this size was {difficulty}")));
-            } else if misses >= minimal_tries {
-                ceiling = self.difficulty;
             }
-            let drafts = if self.is_batched && ceiling.is_none() {
+            let may_spare = misses >= minimal_tries;
+            let drafts = if self.is_batched && !may_spare {
                 let count = if self.difficulty.is_some() { BATCHED_ROUNDS.1 / 8 } else { size };
                 in_batches::make(self, &mut answers, count, &mut random, budget)?
             } else {
-                vec![one_by_one::make(self, &mut answers, ceiling, &mut random, budget)?]
+                vec![one_by_one::make(self, &mut answers, &mut random, budget)?]
             };
             for draft in drafts {
                 let grade = match self.difficulty {
@@ -140,8 +145,9 @@ impl Generator {
                     Some(_) if Arc::ptr_eq(&draft.puzzle, &self.blank) => Some(grader.grade(&draft.givens)?),
                     Some(_) => Some(Difficulty::of(&draft.instance().modelled(), &draft.givens, budget)?),
                 };
-                misses = if grade == self.difficulty { 0 } else { misses + 1 };
-                puzzles.extend((grade == self.difficulty).then_some(draft));
+                let suits = grade == self.difficulty && (draft.is_minimal || may_spare || self.ceiling().is_none());
+                misses = if suits { 0 } else { misses + 1 };
+                puzzles.extend(suits.then_some(draft));
             }
         }
         puzzles.truncate(wanted.min(size));

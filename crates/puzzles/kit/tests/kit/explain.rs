@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use csp_kit::Budget;
-use csp_kit::explain::{Contradiction, Deduction, Explanation, Fact, Premise, explain};
+use csp_kit::explain::{Contradiction, Deduction, Explanation, Fact, Premise, Reasoning, explain};
 use csp_kit::generate::Rng;
 use csp_kit::prelude::*;
 
@@ -28,6 +28,7 @@ fn check_contradiction(sums: &Sums, modelled: &Modelled, all: &[Premise], why: &
     let (rules, clues): (Vec<Premise>, Vec<Premise>) = all.iter().partition(|premise| premise.is_rule(modelled));
     assert!(meeting(sums, &[why.clash.as_slice(), &why.rules].concat()).is_empty());
     let clash = [why.clash.as_slice(), &rules].concat();
+    assert!(why.is_minimal && why.undecided.is_empty());
     assert!(why.clash.iter().all(|&clue| clues.contains(&clue) && !meeting(sums, &less(&clash, clue)).is_empty()));
 
     let repairs: BTreeSet<Premise> =
@@ -74,6 +75,42 @@ fn explanations_agree_with_brute_force() {
         }
     }
     assert!(met.iter().all(|&count| count >= 20), "{met:?}");
+}
+
+/// Ten pigeons in nine holes, unless the door is open. No short argument shows that they do not fit.
+struct Pigeons {
+    is_door_shut: bool,
+}
+
+impl Puzzle for Pigeons {
+    fn model(&self, model: &mut Model) -> Vec<IntVar> {
+        let (door, perches) = (model.int_var(0..=1), model.bool_grid(10, 9));
+        let places = perches.rows().map(|holes| any(holes) | door.eq(1));
+        model.rule("the pigeons", all(places) & all(perches.columns().map(at_most_one)));
+        if self.is_door_shut {
+            model.clue("the door is shut", door.eq(0));
+        }
+        vec![door]
+    }
+}
+
+#[test]
+fn what_takes_a_long_search_is_said_to_be_open() {
+    // With the door given as open, the puzzle fails at once; without that, only slowly.
+    let modelled = Instance::new(Pigeons { is_door_shut: true }).modelled();
+    let Ok(Explanation::None(why)) = explain(&modelled, &[2], 0, &Budget::default()) else { panic!() };
+    let words = |premises: &[Premise]| Vec::from_iter(premises.iter().map(|premise| premise.words(&modelled)));
+    assert_eq!((words(&why.clash).len(), why.is_minimal), (2, false));
+    assert_eq!(words(&why.undecided), ["cell 1 is 1"]);
+    assert_eq!(words(&Vec::from_iter(why.repairs.iter().map(|repair| repair.premise))), ["the door is shut"]);
+}
+
+#[test]
+fn a_deduction_with_no_short_argument_cites_everything() {
+    let modelled = Instance::new(Pigeons { is_door_shut: false }).modelled();
+    let Ok(Explanation::Unique(steps)) = explain(&modelled, &[], 5, &Budget::default()) else { panic!() };
+    let [Deduction { fact, premises, reasoning }] = &steps[..] else { panic!() };
+    assert_eq!((fact.value, premises.len(), *reasoning), (1, 1, Reasoning::Search));
 }
 
 #[test]
