@@ -77,14 +77,14 @@ fn explanations_agree_with_brute_force() {
     assert!(met.iter().all(|&count| count >= 20), "{met:?}");
 }
 
-/// Ten pigeons in nine holes, unless the door is open. No short argument shows that they do not fit.
+/// Nine pigeons in eight holes, unless the door is open. No short argument shows that they do not fit.
 struct Pigeons {
     is_door_shut: bool,
 }
 
 impl Puzzle for Pigeons {
     fn model(&self, model: &mut Model) -> Vec<IntVar> {
-        let (door, perches) = (model.int_var(0..=1), model.bool_grid(10, 9));
+        let (door, perches) = (model.int_var(0..=1), model.bool_grid(9, 8));
         let places = perches.rows().map(|holes| any(holes) | door.eq(1));
         model.rule("the pigeons", all(places) & all(perches.columns().map(at_most_one)));
         if self.is_door_shut {
