@@ -8,7 +8,8 @@ use super::cliques::{self, View, view};
 use super::kernel::{InstructionSet, MAX_PLANES};
 use super::problem::{Lists, Literal, Problem};
 use super::symmetry;
-use crate::model::{Atom, Claim, IntVar, Model, Posted, Rule, Solution};
+use crate::engine::Domains;
+use crate::model::{Atom, Claim, IntVar, Model, Rule, Solution};
 
 /// The most memberships of literals in groups. A sweep reads them all, while the trail engine reads only what changes.
 const MAX_MEMBERSHIPS: usize = 100_000;
@@ -24,13 +25,19 @@ const MAX_VALUES: u64 = 2 * MAX_PLANES as u64;
 
 /// A quick test that a model must pass to have an [`Encoding`].
 pub fn may_suit(model: &Model) -> bool {
-    let is_plain = |posted: &Posted| match posted.rule {
+    has_room(model) && model.rules().iter().all(|posted| is_plain(&posted.rule, posted.condition))
+}
+
+fn has_room(model: &Model) -> bool {
+    model.domains().iter().try_fold(MAX_VALUES, |room, domain| room.checked_sub(domain.size())).is_some()
+}
+
+fn is_plain(rule: &Rule, condition: Option<Atom>) -> bool {
+    match rule {
         Rule::Linear(_) | Rule::Propagator(_) => false,
         Rule::Clause(_) => true,
-        _ => posted.condition.is_none(),
-    };
-    let room = model.domains().iter().try_fold(MAX_VALUES, |room, domain| room.checked_sub(domain.size()));
-    room.is_some() && model.rules().iter().all(is_plain)
+        _ => condition.is_none(),
+    }
 }
 
 /// A model as a [`Problem`] with the same solutions.
@@ -50,18 +57,35 @@ impl Encoding {
     pub fn new(model: &Model, assumptions: &[Atom], explicit: &[IntVar]) -> Option<Self> {
         let mut draft = may_suit(model).then(|| Draft::new(model))?;
         assumptions.iter().for_each(|&atom| draft.forbid(&[!atom]));
-        // Clauses go first, since the values that they rule out can make an all-different a permutation.
-        let is_clause = |posted: &&Posted| matches!(posted.rule, Rule::Clause(_));
-        for posted in
-            model.rules().iter().filter(is_clause).chain(model.rules().iter().filter(|posted| !is_clause(posted)))
-        {
-            draft.add(model, posted)?;
-        }
-        for clique in cliques::cover(&std::mem::take(&mut draft.pairs)) {
-            draft.add_all_different(&clique)?;
-        }
-        let encoding = draft.finish(explicit);
+        draft.add_rules(model, model.rules().iter().map(|posted| (&posted.rule, posted.condition)))?;
+        let encoding = draft.finish(explicit, true);
         (encoding.problem.exact <= MAX_EXACT_GROUPS && encoding.answers_decide_helpers(model)).then_some(encoding)
+    }
+
+    /// A problem with a solution for each of the model's within `domains`. It leaves out the implied rules that are not
+    /// plain groups, and the variables that are then in no rule.
+    pub fn relaxation(model: &Model, domains: &Domains) -> Option<Self> {
+        let mut rules = Vec::new();
+        for (index, posted) in model.rules().iter().enumerate() {
+            let truth = posted.condition.map_or(Some(true), |condition| domains.truth(condition));
+            let condition = posted.condition.filter(|_| truth.is_none());
+            let is_group = matches!(posted.rule, Rule::AtMostOne(_) | Rule::ExactlyOne(_) | Rule::AllDifferent(_));
+            if truth != Some(false) && (is_group && condition.is_none() || !model.is_implied(index)) {
+                is_plain(&posted.rule, condition).then(|| rules.push((&posted.rule, condition)))?;
+            }
+        }
+        let mut draft = has_room(model).then(|| Draft::new(model))?;
+        for (&(var, value), is_false) in draft.meanings.iter().zip(&mut draft.is_false) {
+            *is_false = !domains.contains(model.variable(var), value);
+        }
+        draft.add_rules(model, rules.into_iter())?;
+        Some(draft.finish(&[], false))
+    }
+
+    /// What a literal says.
+    pub fn atom(&self, literal: Literal) -> Atom {
+        let (var, value) = self.meaning(literal);
+        Atom::equal(var, value)
     }
 
     /// Whether every literal follows from those of the answer variables, so that solutions and answers are one to one.
@@ -181,8 +205,21 @@ impl Draft {
         self.conjunction(atoms).into_iter().for_each(|literal| self.is_false[literal as usize] = true);
     }
 
-    fn add(&mut self, model: &Model, posted: &Posted) -> Option<()> {
-        match (&posted.rule, posted.condition) {
+    fn add_rules<'a>(
+        &mut self,
+        model: &Model,
+        rules: impl Iterator<Item = (&'a Rule, Option<Atom>)> + Clone,
+    ) -> Option<()> {
+        // Clauses go first, since the values that they rule out can make an all-different a permutation.
+        for clauses in [true, false] {
+            let mut rules = rules.clone().filter(|(rule, _)| matches!(rule, Rule::Clause(_)) == clauses);
+            rules.try_for_each(|(rule, condition)| self.add(model, rule, condition))?;
+        }
+        cliques::cover(&std::mem::take(&mut self.pairs)).iter().try_for_each(|clique| self.add_all_different(clique))
+    }
+
+    fn add(&mut self, model: &Model, rule: &Rule, condition: Option<Atom>) -> Option<()> {
+        match (rule, condition) {
             (Rule::Clause(atoms), condition) => {
                 self.add_nogood(atoms.iter().map(|&atom| !atom).chain(condition).collect())
             }
@@ -260,7 +297,8 @@ impl Draft {
     }
 
     /// Drops the literals that are false or that no group needs, and adds a group for each variable that needs one.
-    fn finish(self, explicit: &[IntVar]) -> Encoding {
+    /// A variable that is in no group is left out unless `keeps_free`.
+    fn finish(self, explicit: &[IntVar], keeps_free: bool) -> Encoding {
         let in_any = |groups: &Lists| {
             let mut is_member = vec![false; self.meanings.len()];
             groups.iter().flatten().for_each(|&literal| is_member[literal as usize] = true);
@@ -275,6 +313,10 @@ impl Draft {
         for (span, is_explicit) in self.spans.iter().zip(is_explicit) {
             let possible: Vec<_> = span.clone().filter(|&literal| !self.is_false[literal]).collect();
             let is_unused = |literal: usize| !is_explicit && !in_exact[literal] && !in_loose[literal];
+            if !keeps_free && !possible.is_empty() && possible.iter().all(|&literal| is_unused(literal)) {
+                defaults.push(0);
+                continue;
+            }
             // The usual case is the false side of a Boolean in an exact cover.
             let implicit = match possible[..] {
                 [only] if is_unused(only) => Some(only),

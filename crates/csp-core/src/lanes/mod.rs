@@ -4,7 +4,8 @@
 //!
 //! - [`compile`] turns a model into a [`problem`], and [`program`] lays that out for the [`kernel`];
 //! - [`search`] runs the kernel round by round, and moves nodes to idle lanes;
-//! - [`batch`] solves many instances of one problem, and [`walk`] goes through all solutions of one.
+//! - [`batch`] solves many instances of one problem, and [`walk`] goes through all solutions of one;
+//! - [`scout`] searches one hard problem, and adapts its branching as it goes.
 
 mod bands;
 mod batch;
@@ -16,6 +17,7 @@ mod homes;
 mod kernel;
 mod problem;
 mod program;
+mod scout;
 mod search;
 mod symmetry;
 #[cfg(test)]
@@ -27,5 +29,7 @@ pub use self::compile::{Encoding, may_suit};
 pub use self::cubes::Cube;
 pub use self::cutter::Cutter;
 pub use self::kernel::{InstructionSet, LANES, MAX_PLANES as MAX_LITERALS};
+pub use self::problem::Literal;
+pub use self::scout::Scout;
 pub use self::search::Effort;
 pub use self::walk::Walk;

@@ -60,6 +60,8 @@ pub enum Purpose {
     Deciding,
     /// One short run through many solutions.
     Counting,
+    /// A long search that orders the branches itself. They are the homes alone, where those are enough.
+    Scouting,
 }
 
 /// A problem as the kernel runs it. Plane `l` is literal `l`; slack literals, tags and working planes follow.
@@ -121,9 +123,10 @@ impl Program {
         bands.iter().flat_map(|band| &band.columns).for_each(|&column| is_column[column] = true);
         bands.iter().flat_map(|band| &band.rows).for_each(|&row| is_column[row] = false);
         let crossing: Vec<_> = (0..problem.exact).filter(|&group| !is_home[group] && !is_column[group]).collect();
-        let neighbours = if homes.has_slack() { None } else { homes.neighbours(problem) };
+        let is_scouting = purpose == Purpose::Scouting;
+        let neighbours = if homes.has_slack() || is_scouting { None } else { homes.neighbours(problem) };
         let mut branches = homes.whole.clone();
-        if neighbours.is_none() {
+        if neighbours.is_none() && (homes.has_slack() || !is_scouting) {
             branches.extend(&crossing);
             branches.sort_by_cached_key(|&group| Reverse(problem.mean_rivals(group)));
         }

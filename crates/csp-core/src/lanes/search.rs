@@ -66,8 +66,12 @@ impl Lanes {
         (self.live, self.split, self.splits, self.failures) = Default::default();
     }
 
+    pub fn live(&self) -> LaneSet {
+        self.live
+    }
+
     /// Propagates and branches once, in the live lanes and the newly `filled`. Returns those that hold a solution.
-    fn round(&mut self, program: &Program, filled: LaneSet) -> Option<LaneSet> {
+    pub fn round(&mut self, program: &Program, filled: LaneSet) -> Option<LaneSet> {
         let (live, planes) = (self.live | filled, &mut self.planes);
         if live.is_empty() {
             return None;
@@ -105,20 +109,42 @@ impl Tree {
 
     /// Returns the lanes that hold a solution after one more round, or `None` at the end.
     pub fn round(&mut self, program: &Program) -> Option<LaneSet> {
+        let moves = self.fill(program);
+        self.lanes.round(program, moves.filled())
+    }
+
+    /// Places the second node of each split, and gives work to idle lanes.
+    #[inline]
+    pub fn fill(&mut self, program: &Program) -> Moves {
         let (planes, split, idle) = (&mut self.lanes.planes, self.lanes.split, !self.lanes.live);
-        let mut filled = idle.lowest(split.len());
-        let placed = split.lowest(filled.len());
-        kernel::copy_rows(program, planes, placed, filled);
-        if filled == idle {
-            kernel::save_rows(program, planes, split & !placed, &mut self.stack);
+        let copies = idle.lowest(split.len());
+        let mut moves = Moves { copied: split.lowest(copies.len()), copies, ..Moves::default() };
+        kernel::copy_rows(program, planes, moves.copied, copies);
+        if copies == idle {
+            moves.pushed = split & !moves.copied;
+            kernel::save_rows(program, planes, moves.pushed, &mut self.stack);
         } else {
-            let popped = (idle & !filled).lowest(self.stack.len() / program.row_length);
-            let top = self.stack.len() - popped.len() * program.row_length;
-            kernel::restore_rows(program, planes, popped, &self.stack[top..]);
+            moves.popped = (idle & !copies).lowest(self.stack.len() / program.row_length);
+            let top = self.stack.len() - moves.popped.len() * program.row_length;
+            kernel::restore_rows(program, planes, moves.popped, &self.stack[top..]);
             self.stack.truncate(top);
-            filled = filled | popped;
         }
-        self.lanes.round(program, filled)
+        moves
+    }
+}
+
+/// Where the nodes of a [`Tree`] went between two rounds. Each set is paired with another, or the stack, in order.
+#[derive(Default)]
+pub struct Moves {
+    pub copied: LaneSet,
+    pub copies: LaneSet,
+    pub pushed: LaneSet,
+    pub popped: LaneSet,
+}
+
+impl Moves {
+    pub fn filled(&self) -> LaneSet {
+        self.copies | self.popped
     }
 }
 

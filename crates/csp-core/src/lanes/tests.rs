@@ -390,3 +390,27 @@ fn parts_keep_the_saving_of_symmetry() {
     assert_eq!(parts.len(), 20);
     assert!(2 * solver.statistics().nodes < 3 * count(&model, &[], InstructionSet::preferred()).1);
 }
+
+#[test]
+fn a_scout_finds_every_solution_alike_on_each_instruction_set() {
+    let mut scouted = 0;
+    for seed in 0..150 {
+        let mut rng = Rng::with_seed(seed);
+        let (model, _) = if seed % 3 == 0 { random_cover(&mut rng) } else { random_model(&mut rng) };
+        let (encoding, expected) = (Encoding::new(&model, &[], &[]).unwrap(), by_trail(&model, &[], 5000));
+        let list = |set| {
+            let (mut scout, mut all) = (super::Scout::new(&encoding.problem, set)?, Vec::new());
+            while scout.round(|literals| all.push(encoding.solution(&model, &literals).by_index().to_vec())) {}
+            Some(all)
+        };
+        let runs: Vec<_> = InstructionSet::available().filter(|_| expected.len() < 5000).filter_map(list).collect();
+        if let Some(mut found) = runs.first().cloned() {
+            assert!(runs.iter().all(|run| *run == found), "seed {seed}");
+            found.sort();
+            found.dedup();
+            assert_eq!(found, expected, "seed {seed}");
+            scouted += 1;
+        }
+    }
+    assert!(scouted > 60, "{scouted}");
+}

@@ -60,6 +60,12 @@ impl Model {
         self.consequences.push(Consequence { rules: first..self.rules.len(), clues: because.into_iter().collect() });
     }
 
+    /// Whether the rule at this index was posted by [`implied`](Self::implied).
+    pub(crate) fn is_implied(&self, rule: usize) -> bool {
+        let next = self.consequences.partition_point(|consequence| consequence.rules.end <= rule);
+        self.consequences.get(next).is_some_and(|consequence| consequence.rules.contains(&rule))
+    }
+
     fn post_named(&mut self, named: Clue, constraint: Constraint) -> ClueId {
         let clue = ClueId(self.clues.len() as u32);
         self.clues.push(named);

@@ -34,8 +34,9 @@ pub(super) struct Brancher {
     is_free: bool,
     /// The best solution so far, by variable index.
     guide: Vec<i64>,
-    /// A bolder improvement to try first, and how far below the best solution it lies.
-    probe: Option<Atom>,
+    /// What to try first, until the next restart: a bolder improvement, or a solution that the lanes found.
+    probes: Vec<Atom>,
+    /// How far below the best solution the bolder improvement lies.
     stride: i64,
 }
 
@@ -58,7 +59,7 @@ impl Brancher {
             style: if strategy.leaves_branching_open() { Style::GuidedActivity } else { Style::Phases },
             is_free: strategy.leaves_branching_open(),
             guide: Vec::new(),
-            probe: None,
+            probes: Vec::new(),
             stride: 0,
         }
     }
@@ -80,16 +81,20 @@ impl Brancher {
             // While solutions come without a restart between, each asks for twice the gain. Otherwise an objective
             // with a huge range could improve by one at a time.
             let best = solution.min(cost);
-            let was_met = self.probe.is_some_and(|probe| solution.is_true(probe));
+            let was_met = self.probes.iter().any(|&probe| solution.is_true(probe));
             self.stride = if was_met { self.stride.saturating_mul(2) } else { 1 }.min((best - bound) / 2).max(1);
-            self.probe = Some(cost.le(best - self.stride));
+            self.probes = vec![cost.le(best - self.stride)];
             self.guide = solution.minima(solution.len());
         }
     }
 
     /// Takes note of a solution that another search found.
     pub fn guide_by(&mut self, values: &[i64]) {
-        (self.guide, self.probe) = (values.to_vec(), None);
+        (self.guide, self.probes) = (values.to_vec(), Vec::new());
+    }
+
+    pub fn try_first(&mut self, atoms: Vec<Atom>) {
+        self.probes = atoms;
     }
 
     pub fn set_style(&mut self, style: Style) {
@@ -97,7 +102,7 @@ impl Brancher {
     }
 
     pub fn restart(&mut self) {
-        self.probe = None;
+        self.probes.clear();
     }
 
     /// The next branch, or `None` if every variable is fixed.
@@ -105,7 +110,7 @@ impl Brancher {
     pub fn choose(&mut self, engine: &mut Engine, shared: &Shared, mut cursor: Cursor) -> Option<(Atom, Cursor)> {
         let guide = if self.style == Style::GuidedActivity { &self.guide[..] } else { &[] };
         if self.is_free && engine.learns() {
-            if let Some(probe) = self.probe.filter(|&probe| engine.domains().truth(probe).is_none()) {
+            if let Some(&probe) = self.probes.iter().find(|&&probe| engine.domains().truth(probe).is_none()) {
                 return Some((probe, cursor));
             }
             if self.style != Style::Phases

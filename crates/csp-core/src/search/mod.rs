@@ -7,6 +7,7 @@ mod crew;
 mod path;
 mod pilot;
 mod restart;
+mod scouting;
 mod strategy;
 mod territory;
 mod turns;

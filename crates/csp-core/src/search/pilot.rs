@@ -8,6 +8,7 @@ use super::brancher::Style;
 use super::cores::Cores;
 use super::path::Path;
 use super::restart::Restarts;
+use super::scouting::Scouting;
 use super::{Restart, Search};
 use crate::compile::{rebuilt, specialise};
 use crate::engine::Engine;
@@ -29,6 +30,7 @@ const TURNS_PER_DOUBLING: u64 = 16;
 /// Shares of the work, against 1 for activity. Alone, activity does best, and each other mode wins on a few models.
 const HINTS_SHARE: f64 = 0.4;
 const TARGET_SHARE: f64 = 0.5;
+const FIRST_LANES_SHARE: f64 = 0.5;
 const CORES_SHARES: (f64, f64) = (0.1, 4.0);
 const PLAIN_SHARES: (f64, f64) = (0.08, 8.0);
 /// Cores gain while they would close the gap within this many times the work so far.
@@ -50,9 +52,11 @@ enum Mode {
     Cores,
     /// Backtracking without learning, on an engine of its own.
     Plain,
+    /// A search on the lanes engine, which advises the others.
+    Lanes,
 }
 
-const MODES: [Mode; 5] = [Mode::Hints, Mode::Activity, Mode::Target, Mode::Cores, Mode::Plain];
+const MODES: [Mode; 6] = [Mode::Hints, Mode::Activity, Mode::Target, Mode::Cores, Mode::Plain, Mode::Lanes];
 
 /// How one mode has fared.
 #[derive(Clone, Copy)]
@@ -71,6 +75,7 @@ pub(super) struct Pilot {
     /// The engine and path that wait for their turn: the plain ones or the learning ones.
     bench: Option<(Engine, Path)>,
     cores: Option<Cores>,
+    scouting: Option<Scouting>,
     /// How much of its tree plain search had covered after its last turn.
     progress: f64,
     easy_solutions: u32,
@@ -115,6 +120,7 @@ impl Search<'_> {
             Mode::Cores if cores.is_some() => 1.0,
             // Once an enumeration has given a solution, only its own path knows what is left.
             Mode::Plain if self.solutions == 0 => 2.0 * PLAIN_SHARES.0,
+            Mode::Lanes if seat == 0 && self.solutions <= FEW_SOLUTIONS && self.may_scout() => FIRST_LANES_SHARE,
             _ => 0.0,
         };
         let accounts = MODES.map(|mode| Account { share: share(mode), work: 0, debt: 0.0 });
@@ -126,6 +132,7 @@ impl Search<'_> {
             accounts,
             bench: None,
             cores,
+            scouting: None,
             easy_solutions: 0,
         }));
         self.next_turn();
@@ -152,7 +159,7 @@ impl Search<'_> {
         };
         let (style, restarts) = match mode {
             Mode::Hints => (Style::Phases, usual_restarts),
-            Mode::Activity | Mode::Cores => (Style::GuidedActivity, usual_restarts),
+            Mode::Activity | Mode::Cores | Mode::Lanes => (Style::GuidedActivity, usual_restarts),
             Mode::Target => (Style::Activity, Restart::Luby { scale: 500 }),
             Mode::Plain => (Style::Phases, Restart::Never),
         };
@@ -166,6 +173,12 @@ impl Search<'_> {
         }
         if self.listen_to_crew() && mode != Mode::Plain {
             self.return_to_root();
+        }
+        if mode == Mode::Lanes {
+            self.return_to_root();
+            let scouting = pilot.scouting.take().or_else(|| self.begin_scouting());
+            pilot.scouting = scouting.and_then(|mut scouting| self.scout(&mut scouting).then_some(scouting));
+            self.turn_end = self.clock();
         }
         self.pilot = Some(pilot);
     }
@@ -197,6 +210,8 @@ impl Search<'_> {
             let is_unguided = self.cost.is_none() && !is_even_bet && self.brief.strategy.hints.is_empty();
             let horizon = if is_unguided { UNGUIDED_HORIZON } else { PLAIN_HORIZON };
             account.share = (horizon * work / work_left).max(least).min(PLAIN_SHARES.1);
+        } else if pilot.mode == Mode::Lanes {
+            account.share = pilot.scouting.as_mut().map_or(0.0, |scouting| scouting.share(work));
         }
         account.debt += turn as f64 / account.share;
     }

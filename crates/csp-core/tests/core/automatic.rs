@@ -79,6 +79,45 @@ fn subset_sums_are_counted_exactly_across_changes_of_mode() {
     }
 }
 
+/// The ways to cover the `open` items with sets, each as the sets' places in ascending order.
+fn covers(open: u64, sets: &[(usize, u64)]) -> Vec<Vec<usize>> {
+    let fitting: Vec<_> = sets.iter().copied().filter(|&(_, set)| set & !open == 0).collect();
+    let firsts = fitting.iter().filter(|&&(_, set)| set.trailing_zeros() == open.trailing_zeros());
+    let with = |&(place, set): &(usize, u64)| {
+        covers(open & !set, &fitting).into_iter().map(move |mut rest| {
+            rest.insert(rest.partition_point(|&other| other < place), place);
+            rest
+        })
+    };
+    if open == 0 { vec![Vec::new()] } else { firsts.flat_map(with).collect() }
+}
+
+/// The implied sum keeps the lanes from answering by themselves, so they take part only as a scout.
+#[test]
+fn a_scout_loses_and_repeats_no_exact_cover() {
+    let mut scouted = 0;
+    for seed in 0..10 {
+        let mut rng = Rng::with_seed(seed);
+        let mut random_set = || rng.choose_multiple(0..50, 5).into_iter().fold(0, |set, item: u32| set | 1 << item);
+        let sets: Vec<(usize, u64)> = (0..370 + 20 * seed as usize).map(|place| (place, random_set())).collect();
+        let mut model = Model::new();
+        let taken = model.bool_vars(sets.len());
+        for item in 0..50 {
+            model.post(exactly_one(sets.iter().filter(|set| set.1 >> item & 1 == 1).map(|set| taken[set.0])));
+        }
+        model.implied([], sum(&taken).le(10));
+        let mut solver = model.solver();
+        let places = |solution: Solution| (0..sets.len()).filter(|&place| solution[taken[place]]).collect::<Vec<_>>();
+        let (mut found, mut expected) =
+            (solver.solutions().unwrap().map(places).collect::<Vec<_>>(), covers((1 << 50) - 1, &sets));
+        found.sort();
+        expected.sort();
+        assert_eq!(found, expected, "seed {seed}");
+        scouted += solver.statistics().methods().filter(|&method| method == Method::Lanes).count();
+    }
+    assert!(scouted >= 5, "{scouted}");
+}
+
 /// Golomb rulers take long enough for helper threads to start and to share. The shortest with 9 marks is 44 long.
 #[test]
 fn a_portfolio_of_threads_gives_exact_results() {

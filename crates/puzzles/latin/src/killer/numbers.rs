@@ -11,6 +11,8 @@ pub(super) fn tie(cells: &[IntVar], holds: &[Atom]) -> Constraint {
 }
 
 /// The constraint on numbers up to `size`, and where there are few enough sets, an atom for each number it may hold.
+///
+/// With those atoms it is made of groups alone, which the lanes engine can take.
 pub(super) fn distinct_sum(
     model: &mut Model,
     cells: &[IntVar],
@@ -23,7 +25,7 @@ pub(super) fn distinct_sum(
         return (all_different(cells) & sum(cells).eq(total), None);
     }
     let chosen = model.bool_vars(sets.len());
-    let mut parts = vec![exactly_one(&chosen), sum(cells).eq(total)];
+    let mut parts = vec![exactly_one(&chosen)];
     let mut held = |number: usize| {
         let side =
             |has| sets.iter().zip(&chosen).filter(move |&(set, _)| set >> number & 1 == has).map(|(_, &set)| set);

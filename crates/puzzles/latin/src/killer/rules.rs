@@ -54,6 +54,9 @@ pub(super) fn post(killer: &Killer, model: &mut Model) -> Vec<IntVar> {
         let cells: Vec<usize> = cage.cells.iter().map(|(row, column)| row * size + column).collect();
         cells.iter().for_each(|&cell| layout.owners[cell] = Some(layout.cages.len()));
         let group = Group { cells, clue: model.clue(cage.name(), constraint) };
+        if holds.is_some() {
+            model.implied([group.clue], sum(grid.pick(&cage.cells)).eq(cage.clue));
+        }
         layout.cages.push(PostedCage { group, total: cage.clue, holds });
     }
     if !layout.cages.is_empty() {
@@ -90,10 +93,10 @@ impl Layout {
             let total = area.len() as i64 * self.house_total() - whole.iter().map(|cage| cage.total).sum::<i64>();
             let mut groups = area.iter().chain(&self.houses).chain(self.cages.iter().map(|cage| &cage.group));
             let around = groups.find(|group| left.len() > 1 && left.iter().all(|cell| group.cells.contains(cell)));
-            let constraint = match around {
-                Some(_) => distinct_sum(model, &self.pick(&left), total, self.size).0,
-                None => sum(self.pick(&left)).eq(total),
-            };
+            let mut constraint = sum(self.pick(&left)).eq(total);
+            if around.is_some() {
+                constraint = constraint & distinct_sum(model, &self.pick(&left), total, self.size).0;
+            }
             let because = area.iter().chain(around).chain(whole.iter().map(|cage| &cage.group));
             model.implied(because.map(|group| group.clue), constraint);
         }

@@ -1,0 +1,76 @@
+//! Lets the lanes engine search ahead of the trail engine, as one of the pilot's modes.
+//!
+//! The lanes only advise. A solution of theirs is a way for the trail engine to try, and once they have seen all, the
+//! values that none has are removed. So they may leave out implied rules, and each answer still comes once.
+
+use rustc_hash::FxHashSet;
+
+use super::{Brief, Search};
+use crate::lanes::{Encoding, InstructionSet, Literal, Scout};
+use crate::statistics::Method;
+
+/// The [work](crate::lanes::Effort::work) of one step of the trail engine, as measured on queens and Sudoku.
+pub(crate) const WORK_PER_STEP: u64 = 20;
+
+/// With more solutions than this, the problem is not one for a scout.
+const MAX_SOLUTIONS: usize = 16;
+
+/// The scout has a share of 1 when it would finish within this many times the work so far. Its estimate can be far off
+/// at first, so the share follows the square root. Chosen on killer Sudokus, which it wins, and 25x25 ones.
+const HORIZON: f64 = 300.0;
+const SHARES: (f64, f64) = (0.02, 8.0);
+
+pub(super) struct Scouting {
+    encoding: Encoding,
+    scout: Scout,
+    solutions: FxHashSet<Vec<Literal>>,
+    steps_left: f64,
+}
+
+impl Scouting {
+    /// Its share of the work from now on, after the search has taken so many `steps`.
+    pub fn share(&mut self, steps: f64) -> f64 {
+        let left = self.scout.work_left() / WORK_PER_STEP as f64;
+        // Trial runs go astray, and the best of them says most about the run to come.
+        self.steps_left = left.min(self.steps_left * if self.scout.has_settled() { 2.0 } else { 1.0 });
+        (HORIZON * steps / self.steps_left).sqrt().clamp(SHARES.0, SHARES.1)
+    }
+}
+
+impl Search<'_> {
+    /// The lanes can neither stop at an exact node nor show their nodes to an observer.
+    pub(super) fn may_scout(&self) -> bool {
+        let Brief { strategy, observer, limits, .. } = self.brief;
+        strategy.is_automatic() && observer.is_none() && limits.nodes.is_none() && self.cost.is_none()
+    }
+
+    /// `None` if the lanes cannot take what is open at the root.
+    pub(super) fn begin_scouting(&mut self) -> Option<Scouting> {
+        let encoding = Encoding::relaxation(self.brief.model, self.engine.domains())?;
+        let scout = Scout::new(&encoding.problem, InstructionSet::preferred())?;
+        Some(Scouting { encoding, scout, solutions: FxHashSet::default(), steps_left: f64::INFINITY })
+    }
+
+    /// Scouts from the root, until the turn ends or a solution is found. Returns whether there is more to do.
+    pub(super) fn scout(&mut self, Scouting { encoding, scout, solutions, .. }: &mut Scouting) -> bool {
+        self.statistics.note(Method::Lanes);
+        let known = solutions.len();
+        while self.clock() < self.turn_end && solutions.len() == known && self.alarm.check().is_ok() {
+            let goes_on = scout.round(|literals| {
+                self.brancher.try_first(literals.iter().map(|&literal| encoding.atom(literal)).collect());
+                solutions.insert(literals);
+            });
+            let effort = scout.take_effort();
+            self.statistics.nodes += effort.nodes;
+            self.statistics.failures += effort.failures;
+            self.engine.resume_steps_from(self.engine.steps() + effort.work / WORK_PER_STEP);
+            if !goes_on {
+                let used: FxHashSet<Literal> = solutions.iter().flatten().copied().collect();
+                let unused = (0..encoding.problem.literals as Literal).filter(|literal| !used.contains(literal));
+                unused.for_each(|literal| self.engine.forbid(&[encoding.atom(literal)]));
+                return false;
+            }
+        }
+        solutions.len() <= MAX_SOLUTIONS
+    }
+}
