@@ -31,5 +31,5 @@ pub use self::cutter::Cutter;
 pub use self::kernel::{InstructionSet, LANES, MAX_PLANES as MAX_LITERALS};
 pub use self::problem::Literal;
 pub use self::scout::Scout;
-pub use self::search::Effort;
+pub use self::search::{Effort, WORK_PER_STEP};
 pub use self::walk::Walk;

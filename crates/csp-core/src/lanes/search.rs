@@ -15,6 +15,9 @@ const SPLITS_PER_FAILURE: u64 = 4;
 /// Room for a 16 by 16 Sudoku with a guess in every cell.
 const MAX_STACK_BYTES: usize = 72 << 20;
 
+/// The [work](Effort::work) of one step of the trail engine, as measured on queens and Sudoku.
+pub const WORK_PER_STEP: u64 = 20;
+
 /// The work done by a search.
 #[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
 pub struct Effort {

@@ -1,19 +1,17 @@
 //! Lets the lanes engine search ahead of the trail engine, as one of the pilot's modes.
 //!
-//! The lanes only advise. A solution of theirs is a way for the trail engine to try, and once they have seen all, the
-//! values that none has are removed. So they may leave out implied rules, and each answer still comes once.
+//! The lanes only advise. A solution of theirs is a way for the trail engine to try, and once they have seen all, it is
+//! confined to those. So they may leave out implied rules, and each answer still comes once.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 use super::{Brief, Search};
-use crate::lanes::{Encoding, InstructionSet, Literal, Scout};
+use crate::lanes::{Encoding, InstructionSet, Literal, Scout, WORK_PER_STEP};
+use crate::model::Atom;
 use crate::statistics::Method;
 
-/// The [work](crate::lanes::Effort::work) of one step of the trail engine, as measured on queens and Sudoku.
-pub(crate) const WORK_PER_STEP: u64 = 20;
-
 /// With more solutions than this, the problem is not one for a scout.
-const MAX_SOLUTIONS: usize = 16;
+const MAX_SOLUTIONS: usize = 256;
 
 /// The scout has a share of 1 when it would finish within this many times the work so far. Its estimate can be far off
 /// at first, so the share follows the square root. Chosen on killer Sudokus, which it wins, and 25x25 ones.
@@ -23,7 +21,7 @@ const SHARES: (f64, f64) = (0.02, 8.0);
 pub(super) struct Scouting {
     encoding: Encoding,
     scout: Scout,
-    solutions: FxHashSet<Vec<Literal>>,
+    solutions: BTreeSet<Vec<Literal>>,
     steps_left: f64,
 }
 
@@ -48,7 +46,7 @@ impl Search<'_> {
     pub(super) fn begin_scouting(&mut self) -> Option<Scouting> {
         let encoding = Encoding::relaxation(self.brief.model, self.engine.domains())?;
         let scout = Scout::new(&encoding.problem, InstructionSet::preferred())?;
-        Some(Scouting { encoding, scout, solutions: FxHashSet::default(), steps_left: f64::INFINITY })
+        Some(Scouting { encoding, scout, solutions: BTreeSet::new(), steps_left: f64::INFINITY })
     }
 
     /// Scouts from the root, until the turn ends or a solution is found. Returns whether there is more to do.
@@ -65,12 +63,19 @@ impl Search<'_> {
             self.statistics.failures += effort.failures;
             self.engine.resume_steps_from(self.engine.steps() + effort.work / WORK_PER_STEP);
             if !goes_on {
-                let used: FxHashSet<Literal> = solutions.iter().flatten().copied().collect();
-                let unused = (0..encoding.problem.literals as Literal).filter(|literal| !used.contains(literal));
-                unused.for_each(|literal| self.engine.forbid(&[encoding.atom(literal)]));
+                self.confine_to(encoding, solutions);
                 return false;
             }
         }
         solutions.len() <= MAX_SOLUTIONS
+    }
+
+    /// Rules out all but these solutions.
+    fn confine_to(&mut self, encoding: &Encoding, solutions: &BTreeSet<Vec<Literal>>) {
+        let chosen: Vec<Atom> = solutions.iter().map(|_| self.engine.add_variable(0, 1).ge(1)).collect();
+        for (&chosen, literals) in chosen.iter().zip(solutions) {
+            literals.iter().for_each(|&literal| self.engine.forbid(&[chosen, !encoding.atom(literal)]));
+        }
+        self.engine.forbid(&chosen.iter().map(|&chosen| !chosen).collect::<Vec<_>>());
     }
 }

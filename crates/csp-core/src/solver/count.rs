@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::race::{self, Contender, End, FIRST_TURN, ROUNDS_PER_POLL, SHORTEST_TURN, WORK_PER_STEP};
+use super::race::{self, Contender, End, FIRST_TURN, ROUNDS_PER_POLL, SHORTEST_TURN};
 use super::stealing::{self, collect};
 use super::threads::{Pool, STEPS_ALONE, together};
 use super::{Count, Solver, Subtotal};
+use crate::lanes::WORK_PER_STEP;
 use crate::lanes::{Cube, Walk};
 use crate::limits::Limit;
 use crate::model::ModelError;

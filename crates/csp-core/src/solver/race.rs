@@ -7,14 +7,11 @@
 use rustc_hash::FxHashSet;
 
 use super::threads::STEPS_ALONE;
-use crate::lanes::{self, Effort, Encoding, InstructionSet, LANES, Walk};
+use crate::lanes::{self, Effort, Encoding, InstructionSet, LANES, WORK_PER_STEP, Walk};
 use crate::limits::{Alarm, Limit};
 use crate::model::Solution;
 use crate::search::{Brief, Search, Stop};
 use crate::statistics::{Method, Statistics};
-
-/// The [work](Effort::work) of one step of the trail engine, as measured on queens and Sudoku.
-pub(super) const WORK_PER_STEP: u64 = 20;
 
 /// The trail engine's first turn, which is about what it costs to set the lanes up.
 pub(super) const FIRST_TURN: u64 = 200_000;

@@ -99,7 +99,7 @@ fn a_scout_loses_and_repeats_no_exact_cover() {
     for seed in 0..10 {
         let mut rng = Rng::with_seed(seed);
         let mut random_set = || rng.choose_multiple(0..50, 5).into_iter().fold(0, |set, item: u32| set | 1 << item);
-        let sets: Vec<(usize, u64)> = (0..370 + 20 * seed as usize).map(|place| (place, random_set())).collect();
+        let sets: Vec<(usize, u64)> = (0..360 + 12 * seed as usize).map(|place| (place, random_set())).collect();
         let mut model = Model::new();
         let taken = model.bool_vars(sets.len());
         for item in 0..50 {

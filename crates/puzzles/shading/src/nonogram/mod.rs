@@ -1,8 +1,11 @@
 //! Nonograms: each row and column lists the lengths of its runs of filled cells.
 
 mod read;
+mod scarcity;
 
 use csp_kit::prelude::*;
+
+use self::scarcity::{Line, share_sparse_lines};
 
 /// The kind `nonogram`.
 pub const KIND: Kind =
@@ -25,16 +28,27 @@ fn printed(lengths: &[usize]) -> Vec<String> {
     if lengths.is_empty() { &[0] } else { lengths }.iter().map(usize::to_string).collect()
 }
 
+fn post_lines<'a>(
+    model: &mut Model,
+    direction: &str,
+    lines: impl Iterator<Item = Vec<Atom>>,
+    clues: &'a [Vec<usize>],
+) -> Vec<Line<'a>> {
+    let post = |((cells, lengths), number): ((Vec<Atom>, &'a Vec<usize>), usize)| {
+        let name = format!("{direction} {number} ({})", printed(lengths).join(" "));
+        Line { clue: model.clue(name, runs(&cells, lengths.iter().copied())), cells, lengths }
+    };
+    lines.zip(clues).zip(1..).map(post).collect()
+}
+
 impl Puzzle for Nonogram {
     fn model(&self, model: &mut Model) -> Vec<IntVar> {
         let cells = model.grid(self.rows.len(), self.columns.len(), 0..=1);
         let filled = cells.map(|&cell| cell.ge(1));
-        let rows = filled.rows().zip(&self.rows).zip(1..).map(|line| ("row", line));
-        let columns = filled.columns().zip(&self.columns).zip(1..).map(|line| ("column", line));
-        for (direction, ((line, lengths), number)) in rows.chain(columns) {
-            let name = format!("{direction} {number} ({})", printed(lengths).join(" "));
-            model.clue(name, runs(line, lengths.iter().copied()));
-        }
+        let rows = post_lines(model, "row", filled.rows(), &self.rows);
+        let columns = post_lines(model, "column", filled.columns(), &self.columns);
+        share_sparse_lines(model, &rows, &columns);
+        share_sparse_lines(model, &columns, &rows);
         cells.cells().to_vec()
     }
 
