@@ -12,17 +12,20 @@ fn runs_of(picture: &Grid<i64>) -> Vec<Vec<usize>> {
 
 #[test]
 fn nonograms_agree_with_brute_force() {
-    check_against_brute_force(30, |random| {
-        let mut clues = runs_of(&Grid::from_fn(3, 4, |_| random.i64(0..=1)));
-        if random.u8(..3) == 0 {
-            clues[random.usize(..7)].push(random.usize(1..=2));
-        }
-        let puzzle = Nonogram { rows: clues[..3].to_vec(), columns: clues[3..].to_vec() };
-        (Instance::new(puzzle), assignments(12, 2).collect(), move |candidate: &[i64]| {
-            let found = runs_of(&Grid::from_cells(3, 4, candidate.to_vec()).unwrap());
-            found.iter().zip(&clues).map(|(found, clue)| found == clue).collect()
-        })
-    });
+    // The tall shape often has sparse rows that the columns' runs must cross.
+    for (height, width) in [(3, 4), (6, 2)] {
+        check_against_brute_force(30, |random| {
+            let mut clues = runs_of(&Grid::from_fn(height, width, |_| random.i64(0..=1)));
+            if random.u8(..3) == 0 {
+                clues[random.usize(..height + width)].push(random.usize(1..=2));
+            }
+            let puzzle = Nonogram { rows: clues[..height].to_vec(), columns: clues[height..].to_vec() };
+            (Instance::new(puzzle), assignments(12, 2).collect(), move |candidate: &[i64]| {
+                let found = runs_of(&Grid::from_cells(height, width, candidate.to_vec()).unwrap());
+                found.iter().zip(&clues).map(|(found, clue)| found == clue).collect()
+            })
+        });
+    }
 }
 
 #[test]
