@@ -30,6 +30,7 @@ fn input_past_a_limit_is_refused_in_little_memory() {
     fs::File::create(folder.path().join("big.fzn")).unwrap().set_len(3 << 30).unwrap();
     let refusals = [
         "solve queens 1000000000000",
+        "count queens 10000000",
         "solve nonogram big.non",
         "solve colouring big.col",
         "solve sudoku deep.json",

@@ -6,13 +6,18 @@ mod globals;
 use std::sync::LazyLock;
 
 use csp_core::{Constraint, Domain};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::program::{Call, Program, Span, Value};
 use crate::read::quote;
 use crate::simplify::{Literal, Problem, View};
 use crate::translate::Builder;
+
+/// The long arrays that have passed for a letter of a signature. Thousands of calls may share one table.
+pub(crate) type Checked = FxHashSet<(Span, u8)>;
+/// A shorter array is checked sooner than it is looked up.
+const MAX_RECHECKED: u32 = 64;
 
 /// A predicate, and how to state it.
 pub(crate) struct Predicate {
@@ -80,7 +85,7 @@ impl Predicate {
     }
 
     /// Checks the types of as many arguments as the predicate takes. A fault comes with its argument's index.
-    pub fn check(&self, program: &Program, arguments: &[Value]) -> Result<(), (usize, String)> {
+    pub fn check(&self, program: &Program, arguments: &[Value], checked: &mut Checked) -> Result<(), (usize, String)> {
         let mut next = 0;
         for letter in self.signature.bytes() {
             if letter == b'=' {
@@ -99,6 +104,7 @@ impl Predicate {
             };
             let is_array = letter.is_ascii_uppercase();
             let misfit = match argument {
+                Value::Array(span) if is_array && span.len > MAX_RECHECKED && !checked.insert((*span, letter)) => None,
                 Value::Array(span) if is_array => program[*span].iter().find(|value| !fits(value)),
                 single => Some(single).filter(|value| is_array || !fits(value)),
             };

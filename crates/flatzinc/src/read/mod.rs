@@ -11,7 +11,7 @@ use self::names::Names;
 pub(crate) use self::scanner::quote;
 use self::scanner::{Number, Scanner};
 use crate::Error;
-use crate::predicates::Predicate;
+use crate::predicates::{Checked, Predicate};
 use crate::program::{Call, Goal, Output, Program, UNBOUNDED, Value, Var};
 
 /// The largest FlatZinc file that is read, in MiB. Offsets into the text and its lists are 32 bits wide.
@@ -32,6 +32,7 @@ enum Type {
 struct Reader<'t> {
     scanner: Scanner<'t>,
     names: Names<'t>,
+    checked: Checked,
     program: Program<'t>,
 }
 
@@ -42,7 +43,8 @@ impl<'t> Program<'t> {
             return Err(Error::at(text, 0, format!("the input is larger than the limit of {MAX_TEXT_MIB} MiB")));
         }
         let program = Program { text, domains: vec![(0..=0).into()], names: vec!["0"], ..Program::default() };
-        let mut reader = Reader { scanner: Scanner::new(text), names: Names::new(text.len()), program };
+        let mut reader =
+            Reader { scanner: Scanner::new(text), names: Names::new(text.len()), checked: Checked::default(), program };
         reader.items()?;
         Ok(reader.program)
     }
@@ -96,7 +98,7 @@ impl<'t> Reader<'t> {
             self.scanner.error_at(offset, if is_on_floats { NO_FLOATS.to_owned() } else { cause })
         })?;
         predicate
-            .check(&self.program, &arguments)
+            .check(&self.program, &arguments, &mut self.checked)
             .map_err(|(argument, cause)| self.scanner.error_at(offsets[argument], cause))?;
         let (arguments, wants_holes) = (self.store(&arguments), self.marks()?.wants_holes);
         self.program.calls.push(Call { predicate, arguments, wants_holes, offset: offset as u32 });

@@ -110,3 +110,10 @@ fn unknown_annotations_are_warnings() {
         ["fast", "shiny", "wisest"].map(|name| format!("Warning: ignoring the unknown annotation `{name}`\n")).concat()
     );
 }
+
+#[test]
+fn a_long_array_that_suits_one_call_is_still_checked_for_another() {
+    let array = format!("var 1..3: x; array [1..100] of var int: a = [{}x];", "1, ".repeat(99));
+    let calls = "constraint array_var_int_element(x, a, x); constraint int_lin_le(a, a, 9);";
+    assert!(error(&format!("{array} {calls}")).contains("needs an array of integer constants"));
+}

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use csp_core::Position;
 use csp_kit::prelude::*;
 
+use crate::layout::refuse_other_columns;
 use crate::regions::regions_from_links;
 
 /// The most cells that one letter skips.
@@ -50,7 +51,7 @@ impl<'a> GameId<'a> {
 
     /// The id that a record consists of, if it does.
     pub fn find(record: &Record<'a>) -> Result<Option<Self>, ReadError> {
-        Self::on(record.first())
+        Self::on(record.first())?.map(|id| refuse_other_columns(id.line).map(|()| id)).transpose()
     }
 
     /// The id that a line consists of, if it does.

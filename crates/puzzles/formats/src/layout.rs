@@ -1,6 +1,6 @@
 //! How files are laid out in which ids and addresses take a line each, and typed puzzles take several.
 
-use csp_kit::read::Layout;
+use csp_kit::read::{Layout, Line, ReadError};
 
 use crate::{GameId, Link};
 
@@ -13,6 +13,14 @@ pub const MAPS: Layout = Layout::PARAGRAPHS.or_line(is_id_or_link).titles(has_pr
 /// Whether a line is a [`GameId`] or a [`Link`].
 pub fn is_id_or_link(text: &str) -> bool {
     GameId::is_one(text) || Link::is_one(text)
+}
+
+/// Ids have commas of their own, so the next column of a table could be a note or the rest of the id.
+pub(crate) fn refuse_other_columns(line: Line) -> Result<(), ReadError> {
+    if line.text.contains(['"', ';', '\t']) {
+        return Err(line.error("this row has several columns; give each puzzle a line to itself"));
+    }
+    Ok(())
 }
 
 /// Whether a line starts with three letters, as a title does and a row of numbers does not.

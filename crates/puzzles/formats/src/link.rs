@@ -2,6 +2,7 @@
 
 use csp_kit::prelude::*;
 
+use crate::layout::refuse_other_columns;
 use crate::regions::regions_from_links;
 
 /// A puzz.link address.
@@ -27,6 +28,7 @@ impl<'a> Link<'a> {
     pub fn find(record: &Record<'a>, names: &[&str], longest: usize) -> Result<Option<Self>, ReadError> {
         let line = record.first();
         let Some((_, query)) = line.text.split_once('?').filter(|_| Self::is_one(line.text)) else { return Ok(None) };
+        refuse_other_columns(line)?;
         let mut parts = query.split('/');
         let name = parts.next().unwrap_or_default().to_ascii_lowercase();
         if !names.contains(&name.trim_end_matches("_edit").trim_end_matches("_play")) {

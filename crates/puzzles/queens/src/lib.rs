@@ -16,6 +16,8 @@ pub const KIND: Kind = Kind::new("queens", "n queens on an n by n board, none at
 
 /// The most queens that are read.
 pub const MAX_QUEENS: usize = 10_000_000;
+/// The most for a count or a list, which local search cannot serve, so that a queen takes several times the memory.
+const MAX_COUNTED: usize = 1_000_000;
 /// Symmetry serves only counts, so a board that is far too large to count saves its memory.
 const MAX_SYMMETRIC: usize = 1000;
 /// Larger boards are shown as a list of columns.
@@ -27,7 +29,8 @@ pub struct Queens(pub usize);
 
 fn parse(record: &Record) -> Result<Instance, ReadError> {
     let line = record.first();
-    Ok(Instance::new(Queens(line.number(line.text, "the number of queens", 1..=MAX_QUEENS)?)))
+    let most = if record.options.exhaustive { MAX_COUNTED } else { MAX_QUEENS };
+    Ok(Instance::new(Queens(line.number(line.text, "the number of queens", 1..=most)?)))
 }
 
 impl Puzzle for Queens {

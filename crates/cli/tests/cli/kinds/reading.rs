@@ -191,6 +191,7 @@ fn mistakes_are_named() {
         ("skyscrapers", ",1,,,\n,,,,\n,,,2,\n,,,,"),
         ("kenken", "aa\nbb\na=2\u{fffd} b=3+"),
         ("colouring", "Z\u{fffd}rich,Bern"),
+        ("hashi", "\"3x1m2:1a1\",easy"),
         ("colouring", "9:00,10:00"),
         ("hashi", "1.1\n..\n1.1"),
         ("hashi", "missing.txt"),
@@ -238,6 +239,7 @@ fn options_apply_where_a_puzzle_does_not_say() {
 fn what_may_be_a_slip_gets_a_warning() {
     assert!(csp_on("solve slitherlink", "3,,\n1,1,\n").err.contains("read as part of the grid: 2 rows of 3"));
     assert!(csp_on("solve colouring", "1,2\n2,3\nNaN,1\n").err.contains(r#":3: "NaN" is read as a vertex"#));
+    assert!(csp_on("solve colouring", "Zoë,Bob\nZoe\u{308},Bob\n").err.contains("are read as two"));
     assert!(csp_on("solve colouring", "person,friend\nAnn,Bob\n").err.contains("if this is a title"));
     assert_eq!(csp_on("solve colouring", "Ann,Bob\nBob,Cy\n").err, "");
     assert!(csp_on("solve colouring", "Ann Bob\nann Cy\n").err.contains(r#""Ann" and "ann" are read as two"#));

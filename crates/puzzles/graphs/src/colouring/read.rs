@@ -3,6 +3,7 @@
 use csp_kit::prelude::*;
 use csp_kit::read::whole_number;
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Graph, MAX_VERTICES};
 
@@ -86,7 +87,10 @@ fn names(mut line: Line<'_>) -> (impl Iterator<Item = &str>, bool) {
         let (head, tail) = line.text.split_once(joint).filter(|(head, _)| head.matches('"').count() % 2 == 0)?;
         Some((Some(head), tail, joint))
     };
-    let (head, text, joint) = [" -- ", " - ", ":"].into_iter().find_map(split).unwrap_or((None, line.text, ""));
+    // Most lines have no joint, and one look at their bytes is cheaper than three searches.
+    let joints =
+        if line.text.bytes().any(|byte| matches!(byte, b'-' | b':')) { &[" -- ", " - ", ":"][..] } else { &[] };
+    let (head, text, joint) = joints.iter().copied().find_map(split).unwrap_or((None, line.text, ""));
     let tail = fields(Line { text, ..line }, joint.contains('-'));
     let head = head.map(|name| name.trim().trim_matches('"'));
     (head.into_iter().chain(tail).filter(|name| !name.is_empty()), joint == ":")
@@ -145,7 +149,9 @@ impl<'a> Vertices<'a> {
     fn oddity(&self, edges: &[(usize, usize)], has_header: bool) -> Option<ReadError> {
         let mut spellings = FxHashMap::default();
         for &(name, line) in self.names.iter().filter(|(name, _)| name.len() > 1) {
-            if let Some(twin) = spellings.insert(name.to_lowercase(), name) {
+            if let Some(twin) =
+                spellings.insert(String::from_iter(name.trim_end_matches('.').nfkc()).to_lowercase(), name)
+            {
                 return Some(ReadError::new(line, format!("{twin:?} and {name:?} are read as two vertices")));
             }
         }

@@ -51,14 +51,15 @@ impl<'a> Line<'a> {
     /// The fields, empty ones too, if commas, semicolons or tabs make this a row of a table. Quotes keep a field whole.
     pub fn fields(&self) -> Option<impl Iterator<Item = &'a str> + use<'a>> {
         let inner = self.text.trim();
-        let has_commas = inner.contains([',', ';']);
+        let has_commas = inner.bytes().any(|byte| matches!(byte, b',' | b';'));
         // Tabs round one word are empty fields. Round several, they are indentation.
-        let has_tabs = inner.contains('\t') || (self.text.contains('\t') && !has_commas && !inner.contains(' '));
-        let separators: &[char] = if has_tabs { &['\t'] } else { has_commas.then_some(&[',', ';'])? };
+        let has_tabs = self.text.bytes().any(|byte| byte == b'\t')
+            && (inner.contains('\t') || !(has_commas || inner.contains(' ')));
+        let separators = if has_tabs { ['\t'; 2] } else { has_commas.then_some([',', ';'])? };
         let mut is_quoted = false;
         let ends_field = move |c: char| {
             is_quoted ^= c == '"';
-            !is_quoted && separators.contains(&c)
+            !is_quoted && (c == separators[0] || c == separators[1])
         };
         Some(self.text.split(ends_field).map(bare))
     }
