@@ -22,6 +22,7 @@ mod engine;
 mod heuristics;
 mod lanes;
 mod limits;
+mod lists;
 mod local;
 mod model;
 mod propagator;

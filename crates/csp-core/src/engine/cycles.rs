@@ -9,7 +9,7 @@ use num_integer::gcd;
 
 use super::Engine;
 use super::domains::Domains;
-use super::lists::Lists;
+use crate::lists::Lists;
 use crate::model::{Atom, Relation, Side};
 
 /// `Σ coefficient * side ≤ bound`, given some atoms.

@@ -5,9 +5,9 @@
 
 use super::domains::{Cascade, Domains, ones};
 use super::history::Cause;
-use super::lists::Lists;
 use super::store::Store;
 use super::{Culprit, NO_CULPRIT};
+use crate::lists::Lists;
 use crate::model::{Atom, IntVar, Side};
 
 #[derive(Clone, Copy)]

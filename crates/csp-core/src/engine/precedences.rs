@@ -7,9 +7,9 @@ use bitvec::bitvec;
 
 use super::Culprit;
 use super::history::Cause;
-use super::lists::Lists;
 use super::literals::Lit;
 use super::store::Store;
+use crate::lists::Lists;
 use crate::model::{Atom, Side};
 
 /// If `condition` is true, `to ≥ from + gap`.

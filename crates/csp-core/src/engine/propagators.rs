@@ -4,10 +4,10 @@ use super::Culprit;
 use super::contexts::{Learning, Plain};
 use super::domains::{Change, Domains, Touched};
 use super::history::Cause;
-use super::lists::Lists;
 use super::literals::{Lit, Truth};
 use super::queue::Queue;
 use super::store::Store;
+use crate::lists::Lists;
 use crate::model::Atom;
 use crate::propagator::{BoxedPropagator, Conflict, Priority, Setup};
 

@@ -1,6 +1,6 @@
 //! Which rules mention which variables.
 
-use crate::engine::Lists;
+use crate::lists::Lists;
 use crate::model::{IntVar, Model};
 
 /// A model's rules and variables, each linked to the other. Rules are numbered as in [`Model::rules`].

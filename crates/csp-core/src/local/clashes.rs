@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::Lists;
+use crate::lists::Lists;
 use crate::model::{Domain, IntVar};
 
 /// A constraint whose values lie further apart than this is mostly empty counters, and is checked whole instead.
@@ -76,7 +76,7 @@ impl Clashes {
 
     /// The sum of all degrees.
     pub fn size(&self) -> u64 {
-        self.seats.items().len() as u64
+        self.seats.total() as u64
     }
 
     /// The number of constraints on `var`.

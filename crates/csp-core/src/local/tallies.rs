@@ -1,7 +1,7 @@
 //! Violations of all rules but the counted all-differents. Clauses, cardinalities and comparisons are running sums,
 //! which take constant time for each change. Any other rule is tested whole by its predicate.
 
-use crate::engine::Lists;
+use crate::lists::Lists;
 use crate::model::{Assignment, Atom, IntVar, Posted, Relation, Rule};
 
 /// Caps the violation of one sum, so that the total of all fits a word.
@@ -133,7 +133,7 @@ impl<'m> Tallies<'m> {
 
     /// The number of terms.
     pub fn size(&self) -> u64 {
-        self.terms.items().len() as u64
+        self.terms.total() as u64
     }
 
     pub fn recount(&mut self, values: &[i64]) {

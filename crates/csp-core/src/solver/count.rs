@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::race::{self, Contender, End, FIRST_TURN, ROUNDS_PER_POLL, SHORTEST_TURN};
+use super::outcomes::End;
+use super::race::{self, Contender, FIRST_TURN, ROUNDS_PER_POLL, SHORTEST_TURN};
 use super::stealing::{self, collect};
 use super::threads::{Pool, STEPS_ALONE, together};
 use super::{Count, Solver, Subtotal};

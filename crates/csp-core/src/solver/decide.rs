@@ -3,7 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use super::race::{End, Race};
+use super::outcomes::End;
+use super::race::Race;
 use super::threads::lock;
 use super::{Outcome, Solver, Verdict, portfolio};
 use crate::model::{Atom, ModelError, Solution};

@@ -6,7 +6,8 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::race::{End, Given, Race};
+use super::outcomes::End;
+use super::race::{Given, Race};
 use super::stealing::{self, Collector};
 use super::threads::{Pool, together};
 use super::{Count, Solver};

@@ -1,6 +1,7 @@
 //! The questions that can be asked of a model.
 //!
-//! - [`decide`], [`solutions`], [`enumerate`], [`count`], [`optimise`], [`batch`] and [`parts`] each put one kind.
+//! - [`decide`], [`solutions`], [`enumerate`], [`count`], [`optimise`], [`batch`], [`parts`] and [`refute`] each
+//!   put one kind.
 //! - [`race`] shares a question between the two engines.
 //! - [`portfolio`] and [`stealing`] share it between [`threads`].
 

@@ -1,6 +1,6 @@
 //! What a search can come to. One that was cut short always says so.
 
-use crate::limits::Limit;
+use crate::limits::{Alarm, Limit};
 use crate::model::Solution;
 
 /// The result of looking for one solution.
@@ -85,4 +85,22 @@ pub enum Optimum {
     None,
     /// The search was cut short before it found any.
     Unknown(Limit),
+}
+
+/// Why a search has no more solutions to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Exhausted,
+    Limit(Limit),
+}
+
+impl End {
+    /// The end of threads that stopped before they were done. If no alarm rang, one of them was told to stop.
+    pub fn cut_short(alarm: &Alarm) -> Self {
+        Self::Limit(alarm.check().err().unwrap_or(Limit::Cancelled))
+    }
+
+    pub fn limit(self) -> Option<Limit> {
+        if let Self::Limit(limit) = self { Some(limit) } else { None }
+    }
 }

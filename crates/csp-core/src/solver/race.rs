@@ -6,9 +6,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::outcomes::End;
 use super::threads::STEPS_ALONE;
 use crate::lanes::{self, Effort, Encoding, InstructionSet, LANES, WORK_PER_STEP, Walk};
-use crate::limits::{Alarm, Limit};
+use crate::limits::Limit;
 use crate::model::Solution;
 use crate::search::{Brief, Search, Stop};
 use crate::statistics::{Method, Statistics};
@@ -31,24 +32,6 @@ const MAX_REMEMBERED: u64 = 256;
 
 /// Rounds of a count between two looks at the limits.
 pub(super) const ROUNDS_PER_POLL: usize = 16;
-
-/// Why a search has no more solutions to give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum End {
-    Exhausted,
-    Limit(Limit),
-}
-
-impl End {
-    /// The end of threads that stopped before they were done. If no alarm rang, one of them was told to stop.
-    pub fn cut_short(alarm: &Alarm) -> Self {
-        Self::Limit(alarm.check().err().unwrap_or(Limit::Cancelled))
-    }
-
-    pub fn limit(self) -> Option<Limit> {
-        if let Self::Limit(limit) = self { Some(limit) } else { None }
-    }
-}
 
 /// Solutions that have been given, and that another engine may find again.
 #[derive(Default)]

@@ -3,7 +3,8 @@
 //! Where local search suits a model, it gives solutions for as long as they come easily. The complete search then goes
 //! on, and leaves those out.
 
-use super::race::{End, Given, Race};
+use super::outcomes::End;
+use super::race::{Given, Race};
 use super::{Solver, ready};
 use crate::engine::Engine;
 use crate::limits::{Alarm, Limit};

@@ -2,7 +2,8 @@
 //!
 //! Each thread searches in short slices. Between two, it gives its largest open subtree to any thread that is idle.
 
-use super::race::{self, End};
+use super::outcomes::End;
+use super::race;
 use super::ready;
 use super::threads::{Pool, together};
 use crate::lanes::{Cube, Walk};

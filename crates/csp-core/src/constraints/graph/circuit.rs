@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::constraints::all_different;
 use crate::constraints::shared::post_index;
-use crate::engine::Lists;
+use crate::lists::Lists;
 use crate::model::{Assignment, Atom, Constraint, Expr, Global, IntVar, Model};
 use crate::propagator::{Conflict, Context, Priority, Propagator, Setup, Wake, Why};
 

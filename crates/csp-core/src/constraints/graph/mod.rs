@@ -10,7 +10,7 @@ pub use self::circuit::{circuit, subcircuit};
 pub use self::connected::connected;
 pub use self::single_loop::single_loop;
 use super::shared::bad_argument;
-use crate::engine::Lists;
+use crate::lists::Lists;
 use crate::model::{Atom, Constraint};
 
 /// An undirected edge, and the atom that chooses it.

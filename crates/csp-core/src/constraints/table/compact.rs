@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::engine::{Lists, ones};
+use crate::engine::ones;
+use crate::lists::Lists;
 use crate::model::{Assignment, Atom, IntVar};
 use crate::propagator::{Conflict, Context, Propagator, Setup, Trailed, Wake, Why};
 

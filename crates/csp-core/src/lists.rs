@@ -1,10 +1,11 @@
 //! Many short lists in one array.
 
-use std::ops::Range;
+use std::ops::{Index, Range};
 
-/// A list for each key, fixed once built.
-#[derive(Clone)]
+/// A list for each key. A key past the last has an empty one.
+#[derive(Clone, Debug)]
 pub(crate) struct Lists<T> {
+    /// List `key` is `items[starts[key]..starts[key + 1]]`. With no lists, this is empty and allocates nothing.
     starts: Vec<u32>,
     items: Vec<T>,
 }
@@ -23,11 +24,35 @@ impl<T: Copy> Lists<T> {
         entries.clone().for_each(|(key, _)| starts[key + 2] += 1);
         (2..keys + 2).for_each(|key| starts[key] += starts[key - 1]);
         let mut items = vec![filler; starts[keys + 1] as usize];
-        for (key, item) in entries {
+        entries.for_each(|(key, item)| {
             items[starts[key + 1] as usize] = item;
             starts[key + 1] += 1;
-        }
+        });
+        starts.pop();
         Self { starts, items }
+    }
+
+    /// Adds the list of the next key.
+    pub fn push(&mut self, list: impl IntoIterator<Item = T>) {
+        if self.starts.is_empty() {
+            self.starts.push(0);
+        }
+        self.items.extend(list);
+        self.starts.push(self.items.len() as u32);
+    }
+
+    /// The number of lists.
+    pub fn len(&self) -> usize {
+        self.starts.len().saturating_sub(1)
+    }
+
+    /// The sum of their lengths.
+    pub fn total(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[T]> {
+        self.starts.windows(2).map(|ends| &self.items[ends[0] as usize..ends[1] as usize])
     }
 
     /// Where the list of `key` lies in [`items`](Self::items).
@@ -47,5 +72,14 @@ impl<T: Copy> Lists<T> {
     #[inline]
     pub fn items(&self) -> &[T] {
         &self.items
+    }
+}
+
+impl<T: Copy> Index<usize> for Lists<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, key: usize) -> &[T] {
+        self.of(key)
     }
 }
