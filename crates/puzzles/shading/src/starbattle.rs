@@ -1,5 +1,6 @@
 //! Star battle: the same number of stars in each row, column and region, and no two touching.
 
+use csp_core::ClueId;
 use csp_formats::{Link, MAPS, Table, cell_name, has_prose, members, regions_from_labels};
 use csp_kit::prelude::*;
 
@@ -25,6 +26,27 @@ pub struct StarBattle {
     pub regions: Grid<usize>,
 }
 
+impl StarBattle {
+    /// What players count: two lines side by side hold their stars in 2x2 blocks that take one each. The more stars
+    /// there are, the fewer blocks are to spare.
+    fn post_strips(&self, model: &mut Model, cells: &Grid<IntVar>, lines: &[ClueId], apart: ClueId) {
+        let size = cells.width();
+        // Whether there is a star round each corner, those on the edge of the grid included.
+        let has_star = Grid::from_fn(size + 1, size + 1, |(r, c)| {
+            let block = [(1, 1), (1, 0), (0, 1), (0, 0)].map(|(up, left)| (r.wrapping_sub(up), c.wrapping_sub(left)));
+            let has_star = model.int_var(0..=1);
+            let stars = block.into_iter().filter_map(|cell| cells.get(cell)).map(|&cell| cell.ge(1));
+            model.implied([apart], exactly_one(stars.chain([has_star.le(0)])));
+            has_star
+        });
+        let strips = (1..size).map(|r| has_star.row(r)).chain((1..size).map(|c| has_star.column(c)));
+        for (strip, pair) in strips.zip(lines.chunks(size).flat_map(|lines| lines.windows(2))) {
+            let tiling = |first: usize| sum(strip[first..].iter().step_by(2)).eq(2 * self.stars as i64);
+            model.implied([pair[0], pair[1], apart], tiling(0) & tiling(1));
+        }
+    }
+}
+
 impl Puzzle for StarBattle {
     fn model(&self, model: &mut Model) -> Vec<IntVar> {
         let size = self.regions.width();
@@ -33,16 +55,17 @@ impl Puzzle for StarBattle {
             1 => exactly_one(cells.iter().map(|&cell| cell.ge(1))),
             stars => sum(cells).eq(stars as i64),
         };
-        for (name, line) in named_lines(&cells) {
-            model.rule(name, full(line));
-        }
+        let lines: Vec<ClueId> = named_lines(&cells).map(|(name, line)| model.rule(name, full(line))).collect();
         for region in members(&self.regions) {
             model.clue(format!("the region at {}", cell_name(region[0])), full(cells.pick(region)));
         }
         let corners = cells.positions().filter(|&(row, column)| row > 0 && column > 0);
         let blocks =
             corners.map(|(r, c)| [(r - 1, c - 1), (r - 1, c), (r, c - 1), (r, c)].map(|cell| cells[cell].ge(1)));
-        model.rule("stars never touch", all(blocks.map(at_most_one)));
+        let apart = model.rule("stars never touch", all(blocks.map(at_most_one)));
+        if self.stars > 1 {
+            self.post_strips(model, &cells, &lines, apart);
+        }
         cells.cells().to_vec()
     }
 
