@@ -139,7 +139,14 @@ impl From<Range<i64>> for Domain {
 
 impl FromIterator<i64> for Domain {
     fn from_iter<I: IntoIterator<Item = i64>>(values: I) -> Self {
-        Self::from_ranges(values.into_iter().map(|value| value..=value))
+        // A table's column repeats a few small values, which need no sorting.
+        let mut small = 0_u64;
+        let is_large = |&value: &i64| {
+            small |= if (0..64).contains(&value) { 1 << value } else { 0 };
+            !(0..64).contains(&value)
+        };
+        let large: Vec<i64> = values.into_iter().filter(is_large).collect();
+        Self::from_ranges(crate::engine::ones(small).map(i64::from).chain(large).map(|value| value..=value))
     }
 }
 

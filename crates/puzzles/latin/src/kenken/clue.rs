@@ -83,27 +83,25 @@ impl Clue {
         clues[random.usize(..clues.len())]
     }
 
-    /// Whether `next`, and so any larger number, is too much to follow `values`.
-    pub(super) fn is_exceeded(self, values: &[i64], next: i64) -> bool {
-        match self.operation {
-            Operation::None | Operation::Add => values.iter().sum::<i64>() + next > self.target,
-            Operation::Multiply => values.iter().product::<i64>() * next > self.target,
-            Operation::Subtract | Operation::Divide => false,
-        }
+    /// Whether a full cage meets the clue.
+    pub(super) fn holds(self, values: &[i64]) -> bool {
+        self.operation.apply(values) == Some(self.target)
     }
 
-    /// Whether `values` may be completed by `missing` more, up to `size` each. With none missing, it is exact.
-    pub(super) fn allows(self, values: &[i64], missing: usize, size: i64) -> bool {
-        match (self.operation, missing as i64) {
-            (operation, 0) => operation.apply(values) == Some(self.target),
-            (Operation::Add, missing) => {
-                (missing..=missing * size).contains(&(self.target - values.iter().sum::<i64>()))
+    /// The numbers up to `size` that may follow `values`, themselves from this, with `missing` more to come after.
+    pub(super) fn next_values(self, values: &[i64], missing: usize, size: i64) -> impl Iterator<Item = i64> + use<> {
+        let (range, multiple) = match self.operation {
+            Operation::None | Operation::Add => {
+                let rest = self.target - values.iter().sum::<i64>();
+                ([rest - missing as i64 * size, rest - missing as i64], 0)
             }
-            (Operation::Multiply, _) => self.operation.apply(values).is_some_and(|product| {
-                self.target % product == 0 && self.target / product <= size.saturating_pow(missing as u32)
-            }),
-            _ => true,
-        }
+            Operation::Multiply => {
+                let rest = self.target / values.iter().product::<i64>();
+                ([1 + (rest - 1) / size.saturating_pow(missing as u32), rest], rest)
+            }
+            Operation::Subtract | Operation::Divide => ([1, size], 0),
+        };
+        (range[0].max(1)..range[1].min(size) + 1).filter(move |value| multiple == 0 || multiple % value == 0)
     }
 
     /// The clue as a constraint, for a cage that is too large for a table.

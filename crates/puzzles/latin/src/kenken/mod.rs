@@ -22,7 +22,7 @@ pub const KIND: Kind = Kind::new("kenken", "a Latin square with arithmetic cages
     });
 
 /// A cage is a table of its fillings if they can be listed in this many steps: about a millisecond.
-const MAX_STEPS: usize = 100_000;
+const MAX_STEPS: usize = 30_000;
 
 /// A KenKen. Its cells run row by row, and a given is the number itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,24 +62,35 @@ impl Puzzle for KenKen {
 
 impl KenKen {
     /// Every way to fill a cage with no repeat in a row or column, one after another. `None` if that takes too long.
-    fn fillings(&self, Cage { cells, clue }: &Cage<Clue>) -> Option<Vec<i64>> {
-        let in_line = |a: Position, b: Position| a.0 == b.0 || a.1 == b.1;
-        let (mut fillings, mut values) = (Vec::new(), vec![0]);
-        for _ in 0..MAX_STEPS {
-            let Some(value) = values.pop() else { return Some(fillings) };
-            if value >= self.size as i64 || clue.is_exceeded(&values, value + 1) {
-                continue;
+    fn fillings(&self, cage: &Cage<Clue>) -> Option<Vec<i64>> {
+        let (mut fillings, mut steps_left) = (Vec::new(), MAX_STEPS);
+        self.complete(cage, &mut Vec::new(), &mut fillings, &mut steps_left).map(|()| fillings)
+    }
+
+    /// Adds the fillings that start with `values`.
+    fn complete(
+        &self,
+        cage: &Cage<Clue>,
+        values: &mut Vec<i64>,
+        fillings: &mut Vec<i64>,
+        steps_left: &mut usize,
+    ) -> Option<()> {
+        let Some(&(row, column)) = cage.cells.get(values.len()) else {
+            if cage.clue.holds(values) {
+                fillings.extend_from_slice(values);
             }
-            let cell = cells[values.len()];
-            let repeats = cells.iter().zip(&values).any(|(&other, &held)| held == value + 1 && in_line(cell, other));
-            values.push(value + 1);
-            match cells.len() - values.len() {
-                missing if repeats || !clue.allows(&values, missing, self.size as i64) => {}
-                0 => fillings.extend(&values),
-                _ => values.push(0),
-            }
+            return Some(());
+        };
+        let in_line = cage.cells.iter().zip(&*values).filter(|(other, _)| other.0 == row || other.1 == column);
+        let taken = in_line.fold(0_u64, |taken, (_, value)| taken | 1 << value);
+        let next = cage.clue.next_values(values, cage.cells.len() - values.len() - 1, self.size as i64);
+        for value in next.filter(|value| taken >> value & 1 == 0) {
+            *steps_left = steps_left.checked_sub(1)?;
+            values.push(value);
+            self.complete(cage, values, fillings, steps_left)?;
+            values.pop();
         }
-        None
+        Some(())
     }
 }
 
