@@ -22,6 +22,7 @@
 //! ```
 
 mod compare;
+mod fingerprint;
 mod page;
 mod problem;
 mod trace;

@@ -1,15 +1,16 @@
 //! A model, a question about it, and what an answer looks like.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
+use std::sync::Arc;
 use std::time::Duration;
 
+use csp_core::CancelToken;
 use csp_core::prelude::*;
-use csp_core::{CancelToken, Rule};
 use csp_kit::{Instance, Modelled, Puzzle};
-use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 
+use crate::fingerprint::checksum;
 use crate::grouped;
 
 /// What a search is to find out.
@@ -102,6 +103,13 @@ pub struct Limits {
     pub cancel: CancelToken,
 }
 
+impl Limits {
+    pub(crate) fn solver<'m>(&self, model: &'m Model, strategy: &Strategy) -> Solver<'m> {
+        let solver = model.solver().strategy(strategy.clone()).cancel_on(self.cancel.clone());
+        solver.time_limit(self.time.unwrap_or(Duration::MAX)).node_limit(self.nodes.unwrap_or(u64::MAX))
+    }
+}
+
 /// An instance to search, with its name in reports.
 #[derive(Clone)]
 #[must_use]
@@ -140,7 +148,11 @@ impl Problem {
     }
 
     pub(crate) fn pose(&self) -> Posed {
-        let modelled = self.instance.modelled();
+        self.pose_on(Arc::new(self.instance.modelled()))
+    }
+
+    /// `modelled` is the model of this problem's puzzle, which other problems may share.
+    pub(crate) fn pose_on(&self, modelled: Arc<Modelled>) -> Posed {
         let mut assumptions = modelled.assumptions(&self.instance.givens);
         let open_cells = modelled.cells.iter().filter(|&&cell| modelled.model.domain(cell).size() > 1).count();
         let size = self.size.unwrap_or(open_cells.saturating_sub(assumptions.len()) as u64);
@@ -174,7 +186,7 @@ impl Puzzle for Bare {
 
 /// A [`Problem`] with its model built.
 pub(crate) struct Posed {
-    pub modelled: Modelled,
+    pub modelled: Arc<Modelled>,
     pub assumptions: Vec<Atom>,
     pub question: Question,
     pub size: u64,
@@ -189,10 +201,7 @@ pub(crate) struct Reply {
 
 impl Posed {
     pub fn solver(&self, strategy: &Strategy, seed: u64, limits: &Limits) -> Solver<'_> {
-        let solver =
-            self.modelled.model.solver().strategy(strategy.clone()).seed(seed).cancel_on(limits.cancel.clone());
-        let mut solver =
-            solver.time_limit(limits.time.unwrap_or(Duration::MAX)).node_limit(limits.nodes.unwrap_or(u64::MAX));
+        let mut solver = limits.solver(&self.modelled.model, strategy).seed(seed);
         solver.assume(&self.assumptions);
         solver
     }
@@ -247,39 +256,6 @@ impl Posed {
     pub fn accepts(&self, solution: &Solution) -> bool {
         self.modelled.model.accepts(solution) && self.assumptions.iter().all(|&atom| solution.is_true(atom))
     }
-
-    /// Tells this problem from another of the same name. It cannot see the constants inside a propagator.
-    pub fn fingerprint(&self) -> String {
-        let model = &self.modelled.model;
-        let atom = |atom: &Atom| (atom.var().index(), atom.claim());
-        let view = |x: IntVar| (x.index(), x.is_negated(), x.offset());
-        let checksum = checksum(|hasher| {
-            model.variables().for_each(|x| model.domain(x).ranges().for_each(|range| range.hash(hasher)));
-            model.clues().for_each(|clue| model.clue_name(clue).hash(hasher));
-            model.objective().map(|objective| view(objective.cost())).hash(hasher);
-            self.assumptions.iter().for_each(|assumption| atom(assumption).hash(hasher));
-            for posted in model.rules() {
-                std::mem::discriminant(&posted.rule).hash(hasher);
-                posted.scope().into_iter().for_each(|x| view(x).hash(hasher));
-                match &posted.rule {
-                    Rule::Clause(atoms) => atoms.iter().for_each(|member| atom(member).hash(hasher)),
-                    Rule::Linear(linear) => {
-                        linear.terms().iter().for_each(|term| (term.0, linear.bound()).hash(hasher));
-                    }
-                    _ => {}
-                }
-            }
-        });
-        // The letter keeps a spreadsheet from reading it as a number.
-        format!("m{checksum:08x}")
-    }
-}
-
-/// 32 bits, so that a spreadsheet keeps every digit.
-fn checksum(feed: impl FnOnce(&mut FxHasher)) -> u32 {
-    let mut hasher = FxHasher::default();
-    feed(&mut hasher);
-    (hasher.finish() ^ hasher.finish() >> 32) as u32
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub struct Trace {
     /// Where to write the page
     #[arg(long, value_name = "FILE", default_value = "trace.html")]
     html: PathBuf,
-    /// Keep about this many nodes, and only count the rest [default: 5000, or down to 1000 for a large board]
+    /// Keep about this many nodes, and only count the rest [default: 5000, or down to 200 for a large board]
     #[arg(long, value_name = "NODES", value_parser = clap::value_parser!(u32).range(10..=200_000))]
     detail: Option<u32>,
     #[command(flatten)]

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::measure::seconds;
 use super::{CompareError, Comparison, Job, Run};
+use crate::fingerprint::Fingerprint;
 
 const HEADER: &str = "instance,var,val,propagation,restart,seed,status,nodes,failures,seconds,build_seconds,repeats,\
                       limit,question,answer,bound,size,time_limit,node_limit,model";
@@ -123,7 +124,7 @@ fn claim(rows: Vec<(u64, Run)>, comparison: &Comparison) -> Result<Vec<Run>, Com
         let Some(&problem) = problems_by_name.get(&*run.instance) else { continue };
         let (question, fingerprint) = identities.entry(problem).or_insert_with(|| {
             let posed = problems[problem].pose();
-            (posed.question, posed.fingerprint())
+            (posed.question, Fingerprint::of(&posed.modelled.model).under(&posed.assumptions))
         });
         if run.question != *question {
             return Err((line, format!("this run asked another question about {}", run.instance)));

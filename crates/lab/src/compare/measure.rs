@@ -1,14 +1,16 @@
 //! Makes one run, and times it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
-use csp_core::{Limit, Statistics};
+use csp_core::{Limit, Solver, Statistics};
+use csp_kit::Modelled;
 use serde::{Deserialize, Serialize};
 
 use super::{CompareError, Comparison, Job};
-use crate::problem::Posed;
-use crate::{Answer, Question, Status};
+use crate::fingerprint::Fingerprint;
+use crate::{Answer, Problem, Question, Status};
 
 /// A search shorter than this is at the mercy of cold caches and interrupts, so it is repeated until it adds up to it.
 const SHORT: Duration = Duration::from_millis(2);
@@ -94,22 +96,35 @@ impl Run {
     }
 }
 
-/// One thread's workplace. It keeps the last problem's model, since jobs come problem by problem.
-pub(super) struct Bench<'c> {
-    comparison: &'c Comparison,
-    built: Option<Built>,
+/// The model of a puzzle, for all the problems in a row that differ only in their givens.
+pub(super) struct Built {
+    modelled: Arc<Modelled>,
+    time: Duration,
+    fingerprint: Fingerprint,
 }
 
-struct Built {
-    problem: usize,
-    posed: Posed,
-    time: Duration,
-    fingerprint: String,
+impl Built {
+    pub fn new(problem: &Problem) -> Self {
+        let (modelled, time) = timed(|| problem.instance.modelled());
+        Self { fingerprint: Fingerprint::of(&modelled.model), modelled: Arc::new(modelled), time }
+    }
+
+    pub fn serves(&self, problem: &Problem) -> bool {
+        Arc::ptr_eq(&self.modelled.puzzle, &problem.instance.puzzle)
+    }
+}
+
+/// One thread's workplace for one model.
+pub(super) struct Bench<'c> {
+    comparison: &'c Comparison,
+    built: &'c Built,
+    /// By contender: a solver that has never searched, and the time that it took to compile.
+    compiled: Vec<Option<(Solver<'c>, Duration)>>,
 }
 
 impl<'c> Bench<'c> {
-    pub fn new(comparison: &'c Comparison) -> Self {
-        Self { comparison, built: None }
+    pub fn new(comparison: &'c Comparison, built: &'c Built) -> Self {
+        Self { comparison, built, compiled: vec![None; comparison.contenders.len()] }
     }
 
     /// Returns `None` if the comparison was cancelled.
@@ -117,17 +132,19 @@ impl<'c> Bench<'c> {
         let Comparison { problems, contenders, limits, .. } = self.comparison;
         let (problem, contender) = (&problems[job.problem], &contenders[job.contender]);
         let blame = |cause| self.comparison.model_error(job, cause);
-        self.built.take_if(|built| built.problem != job.problem);
-        let Built { posed, time: modelling, fingerprint, .. } = self.built.get_or_insert_with(|| {
-            let (posed, time) = timed(|| problem.pose());
-            Built { problem: job.problem, fingerprint: posed.fingerprint(), posed, time }
-        });
-        let mut fresh = posed.solver(&contender.strategy, job.seed, limits);
-        let (compiled, compiling) = timed(|| fresh.compile());
-        compiled.map_err(blame)?;
+        let posed = problem.pose_on(self.built.modelled.clone());
+        let (fresh, compiling) = match self.compiled[job.contender].take() {
+            Some(compiled) => compiled,
+            None => {
+                let mut fresh = limits.solver(&self.built.modelled.model, &contender.strategy);
+                let (outcome, time) = timed(|| fresh.compile());
+                outcome.map(|()| (fresh, time)).map_err(blame)?
+            }
+        };
 
         let search = || {
-            let mut solver = fresh.clone();
+            let mut solver = fresh.clone().seed(job.seed);
+            solver.assume(&posed.assumptions);
             let (reply, time) = timed(|| posed.ask(&mut solver));
             reply.map(|reply| (reply, solver.statistics(), time)).map_err(blame)
         };
@@ -141,6 +158,8 @@ impl<'c> Bench<'c> {
             times.push(time);
         }
         times.sort_unstable();
+        // A large model compiled for every contender at once could fill the memory.
+        self.compiled[job.contender] = (compiling < SHORT).then_some((fresh, compiling));
 
         if !reply.solutions.iter().all(|solution| posed.accepts(solution)) {
             let (problem, contender) = (problem.name.clone(), contender.name.clone());
@@ -166,7 +185,7 @@ impl<'c> Bench<'c> {
             nodes: statistics.nodes,
             failures: statistics.failures,
             seconds: seconds(times[(times.len() - 1) / 2]),
-            build_seconds: seconds(*modelling + compiling),
+            build_seconds: seconds(self.built.time + compiling),
             repeats: times.len(),
             limit,
             question: posed.question,
@@ -175,7 +194,7 @@ impl<'c> Bench<'c> {
             size: posed.size,
             time_limit: limits.time.map(seconds),
             node_limit: limits.nodes,
-            model: fingerprint.clone(),
+            model: self.built.fingerprint.under(&posed.assumptions),
         }))
     }
 }

@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::contender::Contender;
 use self::journal::Journal;
-use self::measure::Bench;
+use self::measure::{Bench, Built};
 pub use self::measure::{Cutoff, Run};
 pub use self::ranking::{Metric, Ranking, Ratio, Standing};
 pub use self::results::Results;
@@ -209,14 +209,18 @@ impl Comparison {
         let queue = Queue { jobs: jobs.into_iter().filter(|job| !done.contains(job)).collect(), next: 0.into() };
         let record = Mutex::new((journal, &mut results));
         let work = || {
-            let (_closer, mut bench) = (Closer(&queue), Bench::new(self));
-            while let Some(job) = queue.take()
-                && let Some(run) = bench.measure(job)?
-            {
-                let (journal, results) = &mut *record.lock().unwrap_or_else(PoisonError::into_inner);
-                journal.iter_mut().try_for_each(|journal| journal.append(&run))?;
-                results.add(run)?;
-                progress(results.runs.len(), done.len() + queue.jobs.len());
+            let (_closer, mut next) = (Closer(&queue), queue.take());
+            while let Some(first) = next {
+                let built = Built::new(&self.problems[first.problem]);
+                let mut bench = Bench::new(self, &built);
+                while let Some(job) = next.filter(|job| built.serves(&self.problems[job.problem])) {
+                    let Some(run) = bench.measure(job)? else { return Ok(()) };
+                    let (journal, results) = &mut *record.lock().unwrap_or_else(PoisonError::into_inner);
+                    journal.iter_mut().try_for_each(|journal| journal.append(&run))?;
+                    results.add(run)?;
+                    progress(results.runs.len(), done.len() + queue.jobs.len());
+                    next = queue.take();
+                }
             }
             Ok(())
         };

@@ -19,9 +19,9 @@ use crate::{Answer, Limits, Problem, Status, grouped};
 
 /// The most cells that a trace follows.
 const MAX_CELLS: usize = 10_000;
-/// Each node kept is drawn once. By default as many are kept as make this much SVG, which takes about a second.
-const DRAWING_BUDGET: usize = 100_000_000;
-const DEFAULT_DETAIL: std::ops::RangeInclusive<usize> = 1000..=5000;
+/// Each node kept is drawn once. By default as many are kept as make this much SVG, which takes about 0.2 s.
+const DRAWING_BUDGET: usize = 50_000_000;
+const DEFAULT_DETAIL: std::ops::RangeInclusive<usize> = 200..=5000;
 
 /// Says which search to trace.
 ///
@@ -70,7 +70,7 @@ impl Tracer {
         Self { limits, ..self }
     }
 
-    /// Keeps about this many nodes, and folds the rest. The default is 5,000, or down to 1,000 for a large board.
+    /// Keeps about this many nodes, and folds the rest. The default is 5,000, or down to 200 for a large board.
     pub fn detail(self, nodes: usize) -> Self {
         Self { detail: Some(nodes), ..self }
     }
