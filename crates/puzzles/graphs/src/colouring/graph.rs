@@ -57,17 +57,24 @@ impl Graph {
 
     /// The vertices from `first` on, each next being the one with the most neighbours before it.
     pub(super) fn tightest_order(&self, first: &[usize]) -> Vec<usize> {
-        let mut before = vec![0; self.size()];
-        first.iter().for_each(|&vertex| before[vertex] = self.size());
-        let rank = |vertex: usize, before: usize| (before, self.neighbours[vertex].len(), Reverse(vertex));
-        let mut waiting: BinaryHeap<_> = (0..self.size()).map(|vertex| rank(vertex, before[vertex])).collect();
-        let (mut order, mut is_placed) = (Vec::new(), vec![false; self.size()]);
-        while let Some((_, _, Reverse(vertex))) = waiting.pop() {
-            if !std::mem::replace(&mut is_placed[vertex], true) {
+        const PLACED: u64 = u64::MAX;
+        // Ties go to the most neighbours in all, and then the first vertex. A key is the neighbours
+        // before a vertex and then that rank, in one word, to keep a large heap small.
+        let mut by_rank: Vec<usize> = (0..self.size()).rev().collect();
+        by_rank.sort_by_key(|&vertex| self.neighbours[vertex].len());
+        let mut keys = vec![0_u64; self.size()];
+        by_rank.iter().zip(0..).for_each(|(&vertex, rank)| keys[vertex] = rank);
+        first.iter().for_each(|&vertex| keys[vertex] += (self.size() as u64) << 32);
+        let (mut waiting, mut order) = (BinaryHeap::from(keys.clone()), Vec::new());
+        while let Some(key) = waiting.pop().filter(|_| order.len() < self.size()) {
+            let vertex = by_rank[key as u32 as usize];
+            if std::mem::replace(&mut keys[vertex], PLACED) != PLACED {
                 order.push(vertex);
-                for &other in self.neighbours[vertex].iter().filter(|&&other| !is_placed[other]) {
-                    before[other] += 1;
-                    waiting.push(rank(other, before[other]));
+                for &other in &self.neighbours[vertex] {
+                    if keys[other] != PLACED {
+                        keys[other] += 1 << 32;
+                        waiting.push(keys[other]);
+                    }
                 }
             }
         }
