@@ -57,7 +57,7 @@ impl Modelled {
     }
 
     /// An answer written as givens.
-    pub fn as_givens(&self, answer: &[i64]) -> Vec<u8> {
+    pub(crate) fn as_givens(&self, answer: &[i64]) -> Vec<u8> {
         answer.iter().enumerate().map(|(cell, value)| (value - self.smallest(cell) + 1) as u8).collect()
     }
 

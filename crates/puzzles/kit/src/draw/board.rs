@@ -173,11 +173,6 @@ impl Board {
         self.outline(cage, |border| border.cage = true);
     }
 
-    /// Draws the loop that runs round the squares that are `inside`.
-    pub fn loop_around(&mut self, inside: impl Fn(Place) -> bool) {
-        self.outline(|place| inside(place).then_some(()), |border| border.track = true);
-    }
-
     /// Draws one piece of a loop along a side of a square.
     pub fn track(&mut self, place: Place, side: Side) {
         self.border_mut(place, side).track = true;

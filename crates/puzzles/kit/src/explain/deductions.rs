@@ -12,6 +12,10 @@ use crate::{Budget, Modelled, Stopped};
 
 /// At one point, this many proofs are looked for. Those that propagation comes to later are seldom the shortest.
 const PROOFS_FOUND: usize = 200;
+/// If even the best cites more than this, proofs are sought again with the opposite supposed from the start, which often
+/// fails sooner. That propagates the whole puzzle each time, so their number is the second figure over its cells.
+const PLAIN_WEIGHT: usize = 16;
+const RETRIES_BY_CELLS: usize = 5000;
 /// Of those, at most this many of the shortest are trimmed and compared. Trimming is the slow part.
 const PROOFS_TRIMMED: usize = 16;
 /// It seldom divides a proof's effort by more than this, so proofs that are longer than that against the best are dropped.
@@ -139,6 +143,16 @@ impl Position<'_> {
         let reasoning = Reasoning::Supposition;
         let mut proofs: Vec<_> = derived.map(|(fact, premises)| Deduction { fact, premises, reasoning }).collect();
         proofs.sort_by_key(Deduction::effort);
+        if proofs.first().is_some_and(|best| best.weight() > PLAIN_WEIGHT) {
+            for proof in proofs.iter_mut().take(RETRIES_BY_CELLS / self.answer.len()) {
+                let opposite = !proof.fact.atom(self.prover.modelled);
+                let other = self.prover.test(&[opposite], &self.known, 0)?.refuted();
+                if let Some(other) = other.filter(|other| other.len() < proof.premises.len()) {
+                    proof.premises = other;
+                }
+            }
+            proofs.sort_by_key(Deduction::effort);
+        }
         let mut trimmed: Vec<Deduction> = Vec::new();
         for proof in proofs.into_iter().take(PROOFS_TRIMMED) {
             if trimmed.iter().any(|best| MOST_TRIMMED * best.weight() < proof.weight()) {

@@ -74,10 +74,11 @@ fn text(text: &str) -> Picture {
 
 /// The vertices stand on a circle, in order.
 fn graph(graph: &Graph) -> Picture {
-    const VERTEX: f64 = 13.0;
+    let longest_name = graph.names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let vertex_radius = (3.0 + 3.0 * longest_name as f64).clamp(13.0, 40.0);
     let count = graph.colours.len() as f64;
-    let radius = (count * 2.5 * VERTEX / TAU).max(100.0);
-    let mut picture = Picture::new(2.0 * (radius + VERTEX), 2.0 * (radius + VERTEX));
+    let radius = (count * 2.5 * vertex_radius / TAU).max(100.0);
+    let mut picture = Picture::new(2.0 * (radius + vertex_radius), 2.0 * (radius + vertex_radius));
     let centre = picture.width / 2.0;
     let at = |vertex: usize| {
         let (sine, cosine) = (TAU * vertex as f64 / count).sin_cos();
@@ -88,7 +89,7 @@ fn graph(graph: &Graph) -> Picture {
     for (vertex, colour) in graph.colours.iter().enumerate() {
         // Steps of the golden angle keep any number of hues apart.
         let fill = colour.map_or("white".into(), |colour| format!("hsl({}, 75%, 76%)", colour * 1375 / 10 % 360));
-        picture.circle(places[vertex], VERTEX, &fill);
+        picture.circle(places[vertex], vertex_radius, &fill);
         picture.text(places[vertex], 11.0, BLACK, "", &graph.names[vertex]);
     }
     picture
