@@ -3,11 +3,11 @@
 mod answers;
 mod args;
 mod command;
+mod comparison;
 mod error;
 mod examples;
 mod experiment;
 mod files;
-mod grid;
 mod inputs;
 mod jobs;
 mod output;

@@ -10,8 +10,8 @@ use xxhash_rust::xxh64::xxh64;
 
 use crate::args::{RunArgs, StrategyArgs};
 use crate::command::Context;
+use crate::comparison::Grid;
 use crate::error::Error;
-use crate::grid::Grid;
 use crate::inputs::Text;
 
 pub const FORMAT: &str = "csp-journal";

@@ -15,8 +15,8 @@ use super::{Job, MAX_JOBS, Outcome, Plan, Question, Task};
 use crate::answers::{Answer, Style, Subject, Writer};
 use crate::args::Format;
 use crate::command::Context;
+use crate::comparison::Grid;
 use crate::error::{Error, Status};
-use crate::grid::Grid;
 use crate::inputs::{Entry, Inputs, Origin};
 use crate::output::{Report, tell};
 

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use csp_core::Statistics;
 
 use crate::command::{Context, Verb};
+use crate::comparison::{Grid, ReportArgs, StrategyLists};
 use crate::error::{Error, Status};
 use crate::experiment::ExperimentArgs;
-use crate::grid::{Grid, ReportArgs, StrategyLists};
 use crate::jobs::{Question, SplitArgs, Task, print_plan};
 use crate::progress::Progress;
 

@@ -7,8 +7,8 @@ use csp_core::{Limit, Statistics};
 
 use crate::args::{Format, seconds};
 use crate::command::{Context, Verb};
+use crate::comparison::ReportArgs;
 use crate::error::{Error, Status};
-use crate::grid::ReportArgs;
 use crate::jobs::{Ledger, Lines, Outcome, Question, Record, Work, print_record};
 use crate::output::{print, tell};
 

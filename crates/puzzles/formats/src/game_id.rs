@@ -127,6 +127,12 @@ impl<'a> GameId<'a> {
         })
     }
 
+    /// Reads the [givens](Instance::givens) of a square grid of numbers from a list of cells.
+    pub fn givens(&self, text: &str, size: usize) -> Result<Vec<u8>, ReadError> {
+        let cells = self.cells(text, (size, size), Digits::Decimal, ("a given", 1..=size as i64))?;
+        Ok(cells.cells().iter().map(|given| given.unwrap_or(0) as u8).collect())
+    }
+
     /// Reads a list of walls, and numbers the regions between them in order of their first cells.
     pub fn regions(&self, mut text: &str, size: usize) -> Result<Grid<usize>, ReadError> {
         // One more wall ends the list.

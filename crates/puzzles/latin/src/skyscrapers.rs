@@ -8,7 +8,7 @@ use csp_kit::generate::Rng;
 use csp_kit::prelude::*;
 use csp_kit::read::whole_number;
 
-use crate::square::{MAX_SIZE, SIZE, SIZES, kept, latin_square, read_givens, write_optional_givens};
+use crate::square::{MAX_SIZE, SIZE, SIZES, kept, latin_square, write_optional_givens};
 
 /// The kind `skyscrapers`.
 pub const KIND: Kind =
@@ -163,7 +163,7 @@ fn read_id(id: GameId) -> Result<Instance, ReadError> {
     for ((side, line), clue) in viewpoints(size).zip(clues.split('/')).filter(|(_, clue)| !clue.is_empty()) {
         views.push(View { side, line, count: id.line.number(clue, "a clue", 1..=size)? });
     }
-    let givens = if givens.is_empty() { Vec::new() } else { read_givens(&id, givens, size)? };
+    let givens = if givens.is_empty() { Vec::new() } else { id.givens(givens, size)? };
     Ok(Instance::with_givens(Skyscrapers { size, views }, givens))
 }
 

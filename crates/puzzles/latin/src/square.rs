@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use csp_formats::{Digits, GameId, write_cells};
+use csp_formats::{Digits, write_cells};
 use csp_kit::prelude::*;
 
 /// The side of the largest grid.
@@ -17,12 +17,6 @@ pub(crate) fn latin_square(model: &mut Model, size: usize) -> Grid<IntVar> {
         model.rule(name, all_different(line));
     }
     cells
-}
-
-/// Reads the givens of a game id.
-pub(crate) fn read_givens(id: &GameId, text: &str, size: usize) -> Result<Vec<u8>, ReadError> {
-    let cells = id.cells(text, (size, size), Digits::Decimal, ("a given", 1..=size as i64))?;
-    Ok(cells.cells().iter().map(|given| given.unwrap_or(0) as u8).collect())
 }
 
 /// Writes givens for a game id.

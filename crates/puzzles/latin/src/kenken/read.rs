@@ -5,7 +5,7 @@ use csp_kit::prelude::*;
 
 use super::{Clue, KenKen, MAX_TARGET, Operation};
 use crate::cages::{Cage, Typed};
-use crate::square::{SIZES, read_givens};
+use crate::square::SIZES;
 
 pub(super) fn parse(record: &Record) -> Result<Instance, ReadError> {
     if let Some(id) = GameId::find(record)? {
@@ -47,6 +47,6 @@ fn read_id(id: GameId) -> Result<Instance, ReadError> {
         let clue = Clue::new(line.number(target, "a target", 0..=MAX_TARGET)?, operation, cells.len());
         cages.push(Cage { cells, clue });
     }
-    let givens = parts.next().map(|text| read_givens(&id, text, size)).transpose()?;
+    let givens = parts.next().map(|text| id.givens(text, size)).transpose()?;
     Ok(Instance::with_givens(KenKen { size, cages }, givens.unwrap_or_default()))
 }

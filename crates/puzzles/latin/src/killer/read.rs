@@ -6,7 +6,6 @@ use csp_sudoku::{MAX_SIZE, MIN_SIZE, ShapeError, Sudoku};
 
 use super::Killer;
 use crate::cages::{Cage, Typed};
-use crate::square::read_givens;
 
 /// Above the sum of a whole grid of the largest size.
 const MAX_TOTAL: i64 = 9999;
@@ -72,5 +71,5 @@ fn read_solo(id: GameId) -> Result<Instance, ReadError> {
         ref totals => Err(line.error(format!("the cage at {} has {} totals", cell_name(cells[0]), totals.len()))),
     };
     let cages = members(&id.regions(walls, size)?).into_iter().map(cage).collect::<Result<_, _>>()?;
-    Ok(Instance::with_givens(Killer { sudoku, cages }, read_givens(&id, givens, size)?))
+    Ok(Instance::with_givens(Killer { sudoku, cages }, id.givens(givens, size)?))
 }

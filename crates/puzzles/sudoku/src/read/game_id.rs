@@ -1,6 +1,6 @@
 //! Game ids of Solo, the Sudoku of Simon Tatham's collection: `3x3:a3d1_9…`, `3x3x:…` and `9j:…,walls`.
 
-use csp_formats::{Digits, GameId};
+use csp_formats::GameId;
 use csp_kit::prelude::*;
 
 use crate::{MAX_SIZE, Sudoku};
@@ -27,7 +27,6 @@ pub(super) fn read(id: GameId) -> Result<(Sudoku, Vec<u8>), ReadError> {
         Sudoku::with_boxes(height, width)
     };
     let shape = shape.map_err(|error| id.line.error(error.to_string()))?.diagonals(id.flags().contains('x'));
-    let size = shape.size();
-    let givens = id.cells(givens, (size, size), Digits::Decimal, ("a given", 1..=size as i64))?;
-    Ok((shape, givens.cells().iter().map(|given| given.unwrap_or(0) as u8).collect()))
+    let givens = id.givens(givens, shape.size())?;
+    Ok((shape, givens))
 }
