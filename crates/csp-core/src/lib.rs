@@ -31,7 +31,6 @@ mod solver;
 mod statistics;
 pub mod testing;
 
-pub use self::constraints::*;
 pub use self::engine::{Domains, ones};
 pub use self::heuristics::{
     ConstraintGraph, Lookahead, Narrowing, Observer, SearchEvent, State, ValueOrder, VarOrder, value, var,

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 /// Why a search stopped before its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Limit {
     /// The time limit passed.
     Time,

@@ -90,14 +90,14 @@ impl State<'_> {
     }
 
     /// The rules of `x` that have another variable that is not fixed.
-    pub fn open_rules(&self, x: IntVar) -> impl Iterator<Item = usize> {
+    pub(crate) fn open_rules(&self, x: IntVar) -> impl Iterator<Item = usize> {
         let graph = self.graph();
         // From the end, since most orders fix the first variables first.
         let is_open = move |&y: &IntVar| y.index() != x.index() && !self.is_fixed(y);
         graph.rules_of(x).filter(move |&rule| graph.scope(rule).iter().rev().any(is_open))
     }
 
-    /// The number of [`open_rules`](Self::open_rules).
+    /// The number of rules of `x` that have another variable that is not fixed.
     pub fn degree(&self, x: IntVar) -> usize {
         self.open_rules(x).count()
     }

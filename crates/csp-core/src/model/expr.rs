@@ -86,7 +86,7 @@ impl Expr {
 
     /// This expression as a view or constant, if it is one.
     #[inline]
-    pub fn as_var(&self) -> Option<IntVar> {
+    pub(crate) fn as_var(&self) -> Option<IntVar> {
         let offset = i64::try_from(self.constant).ok().filter(|_| self.error.is_none())?;
         match self.terms[..] {
             [] => Some(IntVar::constant(offset)),

@@ -180,16 +180,8 @@ impl Model {
     /// A new variable with a name, for messages and traces.
     pub fn named_var(&mut self, name: impl Into<String>, domain: impl Into<Domain>) -> IntVar {
         let x = self.int_var(domain);
-        self.set_name(x, name);
+        self.names.insert(x.index(), name.into());
         x
-    }
-
-    /// Names the variable under `x`.
-    pub fn set_name(&mut self, x: impl Variable, name: impl Into<String>) {
-        let x = x.variable();
-        if self.admit(x) {
-            self.names.insert(x.index(), name.into());
-        }
     }
 
     /// Marks variables as part of the answer. Until the first call, all that you made are.
@@ -272,7 +264,7 @@ impl Model {
     }
 
     /// Records a mistake, unless there was an earlier one.
-    pub fn reject(&mut self, error: ModelError) {
+    pub(crate) fn reject(&mut self, error: ModelError) {
         self.error.get_or_insert(error);
     }
 
@@ -324,7 +316,7 @@ impl Model {
     }
 
     /// Builds something that holds whatever the conditions and clues around it, from helper variables.
-    pub fn define<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn define<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         self.within(Ambient { condition: None, clue: None, makes_helpers: true }, build)
     }
 }

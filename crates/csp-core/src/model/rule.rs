@@ -5,6 +5,7 @@ use crate::propagator::BoxedPropagator;
 
 /// A rule of a model, with the condition under which it must hold.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Posted {
     /// What must hold.
     pub rule: Rule,
@@ -16,6 +17,7 @@ pub struct Posted {
 
 /// A constraint without nesting. The engines know the structure of each but the last.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Rule {
     /// At least one atom holds.
     Clause(Vec<Atom>),

@@ -113,7 +113,7 @@ impl IntVar {
 
     /// The value of the underlying variable when this view is `value`.
     #[inline]
-    pub fn to_base(self, value: i64) -> i64 {
+    pub(crate) fn to_base(self, value: i64) -> i64 {
         self.side.orient(self.to_side(value))
     }
 

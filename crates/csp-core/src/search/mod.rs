@@ -8,6 +8,7 @@ mod path;
 mod pilot;
 mod restart;
 mod scouting;
+mod shares;
 mod strategy;
 mod territory;
 mod turns;

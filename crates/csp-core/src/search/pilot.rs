@@ -1,14 +1,14 @@
 //! How the trail engine searches when the strategy is left to it.
 //!
 //! It backtracks plainly for a moment, which settles easy questions at no cost in set-up. After that, several modes
-//! take turns, each with a share of the work that follows how well it is doing. Work is counted in steps and not in
-//! seconds, so the search is the same on any machine. The figures were chosen on MiniZinc Challenge models.
+//! take turns, each with a [share](super::shares) of the work that follows how well it is doing.
 
 use super::brancher::Style;
 use super::cores::Cores;
 use super::path::Path;
 use super::restart::Restarts;
 use super::scouting::Scouting;
+use super::shares::{Guidance, Mode, Shares};
 use super::{Restart, Search};
 use crate::compile::{rebuilt, specialise};
 use crate::engine::Engine;
@@ -23,68 +23,16 @@ pub(super) const FEW_SOLUTIONS: u64 = 3;
 /// Learning stops again after this many solutions in a row that each took fewer failures than the first figure.
 const EASY_SOLUTIONS_BEFORE_PLAIN: u32 = 16;
 
-/// A turn is some 7 ms, or this part of the work so far if that is more.
-const SHORTEST_TURN: u64 = 200_000;
-const TURNS_PER_DOUBLING: u64 = 16;
-
-/// Shares of the work, against 1 for activity. Alone, activity does best, and each other mode wins on a few models.
-const HINTS_SHARE: f64 = 0.4;
-const TARGET_SHARE: f64 = 0.5;
-const FIRST_LANES_SHARE: f64 = 0.5;
-const CORES_SHARES: (f64, f64) = (0.1, 4.0);
-const PLAIN_SHARES: (f64, f64) = (0.08, 8.0);
-/// Cores gain while they would close the gap within this many times the work so far.
-const CORES_HORIZON: f64 = 4.0;
-/// Plain search has a share of 1 when it would finish within this many times the work so far.
-const PLAIN_HORIZON: f64 = 20.0;
-/// The same with no objective and no advice on branching. At 20, hard killer Sudokus took three times as long.
-const UNGUIDED_HORIZON: f64 = 0.3;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mode {
-    /// Learning, with the branching that the strategy suggests or names.
-    Hints,
-    /// Learning, with branching on the most active literal.
-    Activity,
-    /// The same, with few restarts and towards the longest run without a conflict.
-    Target,
-    /// Learning, under assumptions that raise the bound of the cost.
-    Cores,
-    /// Backtracking without learning, on an engine of its own.
-    Plain,
-    /// A search on the lanes engine, which advises the others.
-    Lanes,
-}
-
-const MODES: [Mode; 6] = [Mode::Hints, Mode::Activity, Mode::Target, Mode::Cores, Mode::Plain, Mode::Lanes];
-
-/// How one mode has fared.
-#[derive(Clone, Copy)]
-struct Account {
-    share: f64,
-    work: u64,
-    /// Its work, with each turn's divided by its share at the time. The least in debt goes next.
-    debt: f64,
-}
-
 pub(super) struct Pilot {
     mode: Mode,
     /// The clock and the bound of the cost when the turn began.
     turn_began: (u64, i64),
-    accounts: [Account; MODES.len()],
+    shares: Shares,
     /// The engine and path that wait for their turn: the plain ones or the learning ones.
     bench: Option<(Engine, Path)>,
     cores: Option<Cores>,
     scouting: Option<Scouting>,
-    /// How much of its tree plain search had covered after its last turn.
-    progress: f64,
     easy_solutions: u32,
-}
-
-impl Pilot {
-    fn work(&self) -> u64 {
-        self.accounts.iter().map(|account| account.work).sum()
-    }
 }
 
 impl Search<'_> {
@@ -111,25 +59,20 @@ impl Search<'_> {
         // Helper threads leave plain search to the first, and take turns at leaving out one more mode.
         let seat = self.seat_number();
         let left_out = (seat > 0).then(|| [Mode::Plain, [Mode::Hints, Mode::Target, Mode::Cores][seat % 3]]);
-        let share = |mode| match mode {
-            _ if left_out.is_some_and(|modes| modes.contains(&mode)) => 0.0,
-            Mode::Hints if !is_free => 1.0,
-            Mode::Hints if !self.brief.strategy.hints.is_empty() => HINTS_SHARE,
-            Mode::Activity if is_free => 1.0,
-            Mode::Target if is_free => TARGET_SHARE,
-            Mode::Cores if cores.is_some() => 1.0,
+        let shares = Shares::new(|mode| match mode {
+            _ if left_out.is_some_and(|modes| modes.contains(&mode)) => false,
+            Mode::Hints => !is_free || !self.brief.strategy.hints.is_empty(),
+            Mode::Activity | Mode::Target => is_free,
+            Mode::Cores => cores.is_some(),
             // Once an enumeration has given a solution, only its own path knows what is left.
-            Mode::Plain if self.solutions == 0 => 2.0 * PLAIN_SHARES.0,
-            Mode::Lanes if seat == 0 && self.solutions <= FEW_SOLUTIONS && self.may_scout() => FIRST_LANES_SHARE,
-            _ => 0.0,
-        };
-        let accounts = MODES.map(|mode| Account { share: share(mode), work: 0, debt: 0.0 });
+            Mode::Plain => self.solutions == 0,
+            Mode::Lanes => seat == 0 && self.solutions <= FEW_SOLUTIONS && self.may_scout(),
+        });
         let turn_began = (self.clock(), self.bound);
         self.pilot = Some(Box::new(Pilot {
             mode: if is_free { Mode::Activity } else { Mode::Hints },
-            progress: 0.0,
             turn_began,
-            accounts,
+            shares,
             bench: None,
             cores,
             scouting: None,
@@ -143,10 +86,7 @@ impl Search<'_> {
         let Some(mut pilot) = self.pilot.take() else { return };
         let last = pilot.mode;
         self.end_turn(&mut pilot);
-        let length = (pilot.work() / TURNS_PER_DOUBLING).max(SHORTEST_TURN);
-        let debt_after =
-            |mode: Mode| pilot.accounts[mode as usize].debt + length as f64 / pilot.accounts[mode as usize].share;
-        let mode = MODES.into_iter().min_by(|&a, &b| debt_after(a).total_cmp(&debt_after(b))).unwrap_or(last);
+        let (mode, length) = pilot.shares.next_turn();
         (pilot.mode, pilot.turn_began, self.turn_end) = (mode, (self.clock(), self.bound), self.clock() + length);
         if (mode == Mode::Plain) != (last == Mode::Plain) {
             self.statistics.note(if last == Mode::Plain { Method::Backtracking } else { Method::Learning });
@@ -186,34 +126,34 @@ impl Search<'_> {
     /// Charges the mode for its turn, and gives it a new share.
     fn end_turn(&mut self, pilot: &mut Pilot) {
         let turn = self.clock() - pilot.turn_began.0;
-        let (work, account) = ((pilot.work() + turn) as f64, &mut pilot.accounts[pilot.mode as usize]);
-        account.work += turn;
-        if let (Mode::Cores, Some(cores), Some(cost)) = (pilot.mode, &mut pilot.cores, self.cost) {
-            self.return_to_root();
-            self.assumptions.clear();
-            cores.post(self.engine);
-            // A failure at the root is final, and the search meets it next.
-            let _ = self.engine.propagate(&self.alarm);
-            self.bound = self.bound.max(self.engine.domains().min(cost));
-            let gain = self.bound as f64 - pilot.turn_began.1 as f64;
-            let gap = self.engine.domains().max(cost) as f64 - self.bound as f64;
-            let factor = if gain * CORES_HORIZON * work >= gap * turn as f64 { 2.0 } else { 0.5 };
-            account.share = (account.share * factor).clamp(CORES_SHARES.0, CORES_SHARES.1);
-        } else if pilot.mode == Mode::Plain {
-            // The first branches tend to be the easy ones, so the pace of the last turn counts too.
-            let progress = self.path.progress();
-            let gain = (progress - std::mem::replace(&mut pilot.progress, progress)).max(0.0);
-            let work_left = (1.0 - progress) * f64::max(account.work as f64 / progress, turn as f64 / gain);
-            // Progress says nothing of when a first solution will come. On one and the same tree, it is an even bet.
-            let is_even_bet = self.cost.is_none() && !self.brief.strategy.leaves_branching_open();
-            let least = if is_even_bet { 1.0 } else { PLAIN_SHARES.0 };
-            let is_unguided = self.cost.is_none() && !is_even_bet && self.brief.strategy.hints.is_empty();
-            let horizon = if is_unguided { UNGUIDED_HORIZON } else { PLAIN_HORIZON };
-            account.share = (horizon * work / work_left).max(least).min(PLAIN_SHARES.1);
-        } else if pilot.mode == Mode::Lanes {
-            account.share = pilot.scouting.as_mut().map_or(0.0, |scouting| scouting.share(work));
+        match (pilot.mode, &mut pilot.cores, self.cost) {
+            (Mode::Cores, Some(cores), Some(cost)) => {
+                self.return_to_root();
+                self.assumptions.clear();
+                cores.post(self.engine);
+                // A failure at the root is final, and the search meets it next.
+                let _ = self.engine.propagate(&self.alarm);
+                self.bound = self.bound.max(self.engine.domains().min(cost));
+                let gain = self.bound as f64 - pilot.turn_began.1 as f64;
+                pilot.shares.rate_cores(turn, gain, self.engine.domains().max(cost) as f64 - self.bound as f64);
+            }
+            (Mode::Plain, ..) => pilot.shares.rate_plain(turn, self.path.progress(), self.guidance()),
+            (Mode::Lanes, ..) => match &mut pilot.scouting {
+                Some(scouting) => pilot.shares.rate_lanes(turn, scouting.estimate_steps_left()),
+                None => pilot.shares.retire(Mode::Lanes),
+            },
+            _ => {}
         }
-        account.debt += turn as f64 / account.share;
+        pilot.shares.charge(pilot.mode, turn);
+    }
+
+    fn guidance(&self) -> Guidance {
+        let strategy = &self.brief.strategy;
+        match self.cost {
+            None if !strategy.leaves_branching_open() => Guidance::SameTree,
+            None if strategy.hints.is_empty() => Guidance::None,
+            _ => Guidance::Some,
+        }
     }
 
     fn swap_engines(&mut self, pilot: &mut Pilot) {
@@ -266,7 +206,8 @@ impl Search<'_> {
     /// Called after each solution of an enumeration, with the failures that it took.
     pub(super) fn after_solution(&mut self, failures: u64) {
         let Some(pilot) = &mut self.pilot else { return };
-        (pilot.bench, pilot.accounts[Mode::Plain as usize].share) = (None, 0.0);
+        pilot.bench = None;
+        pilot.shares.retire(Mode::Plain);
         pilot.easy_solutions = if failures < FAILURES_BEFORE_LEARNING { pilot.easy_solutions + 1 } else { 0 };
         if pilot.easy_solutions >= EASY_SOLUTIONS_BEFORE_PLAIN || pilot.mode == Mode::Plain {
             (self.pilot, self.turn_end) = (None, u64::MAX);

@@ -13,11 +13,6 @@ use crate::statistics::Method;
 /// With more solutions than this, the problem is not one for a scout.
 const MAX_SOLUTIONS: usize = 256;
 
-/// The scout has a share of 1 when it would finish within this many times the work so far. Its estimate can be far off
-/// at first, so the share follows the square root. Chosen on killer Sudokus, which it wins, and 25x25 ones.
-const HORIZON: f64 = 300.0;
-const SHARES: (f64, f64) = (0.02, 8.0);
-
 pub(super) struct Scouting {
     encoding: Encoding,
     scout: Scout,
@@ -26,12 +21,12 @@ pub(super) struct Scouting {
 }
 
 impl Scouting {
-    /// Its share of the work from now on, after the search has taken so many `steps`.
-    pub fn share(&mut self, steps: f64) -> f64 {
+    /// The work that the scout has yet to do, in steps of the trail engine.
+    pub fn estimate_steps_left(&mut self) -> f64 {
         let left = self.scout.work_left() / WORK_PER_STEP as f64;
         // Trial runs go astray, and the best of them says most about the run to come.
         self.steps_left = left.min(self.steps_left * if self.scout.has_settled() { 2.0 } else { 1.0 });
-        (HORIZON * steps / self.steps_left).sqrt().clamp(SHARES.0, SHARES.1)
+        self.steps_left
     }
 }
 

@@ -58,6 +58,7 @@ impl Count {
 
 /// A solution that is better than all before it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Improvement<'a> {
     /// The solution.
     pub solution: &'a Solution,

@@ -170,7 +170,7 @@ impl<'c> Bench<'c> {
             Some(Limit::Time) => Some(Cutoff::Time),
             Some(Limit::Nodes) => Some(Cutoff::Nodes),
             Some(Limit::Stalled) => Some(Cutoff::Stalled),
-            Some(Limit::Cancelled | Limit::Solutions) => return Ok(None),
+            Some(_) => return Ok(None),
         };
         let (answer, [var, val, propagation, restart]) = (posed.answer(&reply), contender.parts.clone());
         Ok(Some(Run {
