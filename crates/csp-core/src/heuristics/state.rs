@@ -109,7 +109,8 @@ impl State<'_> {
 
     /// The variables narrowed since the last branch, perhaps with repeats.
     pub fn narrowed(&self) -> impl Iterator<Item = IntVar> {
-        self.latest_changes().iter().map(|change| self.shared.model.variable(change.var as usize))
+        let (model, changed) = (self.shared.model, self.latest_changes().iter().map(|change| change.var as usize));
+        changed.filter(|&var| var < model.domains().len()).map(|var| model.variable(var))
     }
 
     /// A number in `0..bound`, from the solver's seed. `bound` must not be 0.

@@ -228,7 +228,8 @@ impl Model {
 
     /// Whether the variable under `x` is part of the answer.
     pub fn is_answer(&self, x: IntVar) -> bool {
-        self.is_answer[x.index()]
+        // A search may add variables of its own.
+        self.is_answer.get(x.index()).is_some_and(|is_answer| *is_answer)
     }
 
     /// The values that `x` was declared with. Constraints do not narrow them.
