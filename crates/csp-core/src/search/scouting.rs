@@ -5,13 +5,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{Brief, Search};
+use super::Search;
 use crate::lanes::{Encoding, InstructionSet, Literal, Scout, WORK_PER_STEP};
 use crate::model::Atom;
 use crate::statistics::Method;
 
 /// With more solutions than this, the problem is not one for a scout.
 const MAX_SOLUTIONS: usize = 256;
+
+/// The last nodes of a limit are left to learning, which gets more out of each.
+const MIN_NODES_LEFT: u64 = 1_000_000;
 
 pub(super) struct Scouting {
     encoding: Encoding,
@@ -31,10 +34,16 @@ impl Scouting {
 }
 
 impl Search<'_> {
-    /// The lanes can neither stop at an exact node nor show their nodes to an observer.
+    /// The lanes cannot show their nodes to an observer.
     pub(super) fn may_scout(&self) -> bool {
-        let Brief { strategy, observer, limits, .. } = self.brief;
-        strategy.is_automatic() && observer.is_none() && limits.nodes.is_none() && self.cost.is_none()
+        self.brief.strategy.is_automatic()
+            && self.brief.observer.is_none()
+            && self.cost.is_none()
+            && self.has_nodes_to_spare()
+    }
+
+    fn has_nodes_to_spare(&self) -> bool {
+        self.nodes_left() > MIN_NODES_LEFT
     }
 
     /// `None` if the lanes cannot take what is open at the root.
@@ -48,7 +57,11 @@ impl Search<'_> {
     pub(super) fn scout(&mut self, Scouting { encoding, scout, solutions, .. }: &mut Scouting) -> bool {
         self.statistics.note(Method::Lanes);
         let known = solutions.len();
-        while self.clock() < self.turn_end && solutions.len() == known && self.alarm.check().is_ok() {
+        while self.clock() < self.turn_end
+            && solutions.len() == known
+            && self.has_nodes_to_spare()
+            && self.alarm.check().is_ok()
+        {
             let goes_on = scout.round(|literals| {
                 self.brancher.try_first(literals.iter().map(|&literal| encoding.atom(literal)).collect());
                 solutions.insert(literals);
@@ -62,7 +75,7 @@ impl Search<'_> {
                 return false;
             }
         }
-        solutions.len() <= MAX_SOLUTIONS
+        solutions.len() <= MAX_SOLUTIONS && self.has_nodes_to_spare()
     }
 
     /// Rules out all but these solutions.
