@@ -47,3 +47,11 @@ fn the_fewest_colours_are_explained_by_the_edges_that_need_them() {
     let run = csp_on("explain colouring --format line", pentagon_with_a_tail);
     assert!(run.out.starts_with("optimal: the best objective is 3\nThese 5 clues") && !run.out.contains('6'), "{run}");
 }
+
+#[test]
+fn a_step_that_the_last_one_makes_easy_comes_next() {
+    let walls = "a__a_a___a______b______a______ba___b__a_a___a__ab__abb_a_c_aaba_aaa_a__aaa_____aa_______aa_aaaab";
+    let totals = "15a7_6_9a10_17b22b17b12a12a20_6_10c8d7_15a22d15d10_10a15a10_15c11_5c12a13_24b12a7d24d7c";
+    let run = csp(&format!("explain killer 3x3k:zzzc,{walls},{totals} --format line --steps 3"));
+    assert!(run.out.contains("r4c4 is 2\n       by the 6 cage at r3c4\n       as r3c4 is 4\n"), "{run}");
+}

@@ -76,9 +76,11 @@ pub(super) fn find(
 
     let (mut taken, mut waiting): (Vec<Deduction>, Vec<Deduction>) = (Vec::new(), Vec::new());
     while taken.len() < steps && position.is_open.contains(&true) {
-        // What was found earlier still holds. If it is as simple as the last step, there is no need to look again.
+        // What was found earlier still holds. If it is plain, and as simple as the last step, it will do.
         waiting.retain(|deduction| deduction.fact.holds && position.is_open[deduction.fact.cell]);
-        if waiting.last().zip(taken.last()).is_none_or(|(next, last)| next.effort() > last.effort()) {
+        let will_do =
+            |(next, last): (&Deduction, &Deduction)| next.weight() <= PLAIN_WEIGHT && next.effort() <= last.effort();
+        if !waiting.last().zip(taken.last()).is_some_and(will_do) {
             waiting.extend(position.simplest()?);
             waiting.sort_by_key(|deduction| std::cmp::Reverse((deduction.effort(), deduction.fact)));
         }
