@@ -91,6 +91,8 @@ pub(crate) struct Search<'s> {
     /// Whether the strategy leaves it to the pilot when to learn.
     may_switch: bool,
     pilot: Option<Box<Pilot>>,
+    /// Whether a scout has listed all the solutions that are left.
+    is_confined: bool,
     /// The reading of `clock` at which the pilot looks up again.
     turn_end: u64,
 }
@@ -123,6 +125,7 @@ impl<'s> Search<'s> {
             assumptions: brief.assumptions.clone(),
             may_switch: brief.strategy.leaves_learning_open(),
             pilot: None,
+            is_confined: false,
             turn_end: u64::MAX,
         };
         search.set_learning(brief.strategy.propagation == Some(Propagation::Learn));

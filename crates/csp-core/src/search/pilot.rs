@@ -147,6 +147,11 @@ impl Search<'_> {
         pilot.shares.charge(pilot.mode, turn);
     }
 
+    /// Whether the search rests on a scout's work, which another thread would have to do again.
+    pub(super) fn relies_on_scout(&self) -> bool {
+        self.is_confined || self.pilot.as_ref().is_some_and(|pilot| pilot.shares.favours(Mode::Lanes))
+    }
+
     fn guidance(&self) -> Guidance {
         let strategy = &self.brief.strategy;
         match self.cost {

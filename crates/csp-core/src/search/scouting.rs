@@ -6,12 +6,13 @@
 use std::collections::BTreeSet;
 
 use super::Search;
-use crate::lanes::{Encoding, InstructionSet, Literal, Scout, WORK_PER_STEP};
+use crate::lanes::{Encoding, InstructionSet, Scout, WORK_PER_STEP};
 use crate::model::Atom;
 use crate::statistics::Method;
 
-/// With more solutions than this, the problem is not one for a scout.
-const MAX_SOLUTIONS: usize = 256;
+/// A scout stands down after this many solutions, or this many values in them. Going through them again is quadratic.
+const MAX_SOLUTIONS: usize = 4096;
+const MAX_VALUES: usize = 1 << 20;
 
 /// The last nodes of a limit are left to learning, which gets more out of each.
 const MIN_NODES_LEFT: u64 = 1_000_000;
@@ -19,7 +20,9 @@ const MIN_NODES_LEFT: u64 = 1_000_000;
 pub(super) struct Scouting {
     encoding: Encoding,
     scout: Scout,
-    solutions: BTreeSet<Vec<Literal>>,
+    /// What the solutions so far say of the answer variables, and how many there were.
+    answers: BTreeSet<Vec<Atom>>,
+    solutions: usize,
     steps_left: f64,
 }
 
@@ -50,39 +53,43 @@ impl Search<'_> {
     pub(super) fn begin_scouting(&mut self) -> Option<Scouting> {
         let encoding = Encoding::relaxation(self.brief.model, self.engine.domains())?;
         let scout = Scout::new(&encoding.problem, InstructionSet::preferred())?;
-        Some(Scouting { encoding, scout, solutions: BTreeSet::new(), steps_left: f64::INFINITY })
+        Some(Scouting { encoding, scout, answers: BTreeSet::new(), solutions: 0, steps_left: f64::INFINITY })
     }
 
     /// Scouts from the root, until the turn ends or a solution is found. Returns whether there is more to do.
-    pub(super) fn scout(&mut self, Scouting { encoding, scout, solutions, .. }: &mut Scouting) -> bool {
+    pub(super) fn scout(&mut self, Scouting { encoding, scout, answers, solutions, .. }: &mut Scouting) -> bool {
         self.statistics.note(Method::Lanes);
-        let known = solutions.len();
+        let (model, known) = (self.brief.model, *solutions);
         while self.clock() < self.turn_end
-            && solutions.len() == known
+            && *solutions == known
             && self.has_nodes_to_spare()
             && self.alarm.check().is_ok()
         {
             let goes_on = scout.round(|literals| {
-                self.brancher.try_first(literals.iter().map(|&literal| encoding.atom(literal)).collect());
-                solutions.insert(literals);
+                let atoms: Vec<Atom> = literals.into_iter().map(|literal| encoding.atom(literal)).collect();
+                answers.insert(atoms.iter().copied().filter(|atom| model.is_answer(atom.var())).collect());
+                self.brancher.try_first(atoms);
+                *solutions += 1;
             });
             let effort = scout.take_effort();
             self.statistics.nodes += effort.nodes;
             self.statistics.failures += effort.failures;
             self.engine.resume_steps_from(self.engine.steps() + effort.work / WORK_PER_STEP);
             if !goes_on {
-                self.confine_to(encoding, solutions);
+                self.confine_to(answers);
                 return false;
             }
         }
-        solutions.len() <= MAX_SOLUTIONS && self.has_nodes_to_spare()
+        let values = answers.len() * answers.first().map_or(0, Vec::len);
+        *solutions <= MAX_SOLUTIONS && values <= MAX_VALUES && self.has_nodes_to_spare()
     }
 
-    /// Rules out all but these solutions.
-    fn confine_to(&mut self, encoding: &Encoding, solutions: &BTreeSet<Vec<Literal>>) {
-        let chosen: Vec<Atom> = solutions.iter().map(|_| self.engine.add_variable(0, 1).ge(1)).collect();
-        for (&chosen, literals) in chosen.iter().zip(solutions) {
-            literals.iter().for_each(|&literal| self.engine.forbid(&[chosen, !encoding.atom(literal)]));
+    /// Rules out all but these answers.
+    fn confine_to(&mut self, answers: &BTreeSet<Vec<Atom>>) {
+        self.is_confined = true;
+        let chosen: Vec<Atom> = answers.iter().map(|_| self.engine.add_variable(0, 1).ge(1)).collect();
+        for (&chosen, atoms) in chosen.iter().zip(answers) {
+            atoms.iter().for_each(|&atom| self.engine.forbid(&[chosen, !atom]));
         }
         self.engine.forbid(&chosen.iter().map(|&chosen| !chosen).collect::<Vec<_>>());
     }

@@ -106,6 +106,11 @@ impl Shares {
         account.debt += turn as f64 / account.share;
     }
 
+    /// Whether a mode has more than activity's share.
+    pub fn favours(&self, mode: Mode) -> bool {
+        self.accounts[mode as usize].share > 1.0
+    }
+
     pub fn retire(&mut self, mode: Mode) {
         self.accounts[mode as usize].share = 0.0;
     }

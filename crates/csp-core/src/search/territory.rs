@@ -42,6 +42,9 @@ impl Search<'_> {
 
     /// The assumptions and territory of a search that takes over some of this one's work, if any can be spared now.
     pub fn give_away(&mut self) -> Option<(Vec<Atom>, Territory)> {
+        if self.relies_on_scout() {
+            return None;
+        }
         let is_proof = (self.pilot.is_some() || self.engine.learns()) && self.solutions < MANY_SOLUTIONS;
         let (clock, may_lose_path) = (self.clock(), self.may_lose_path());
         let territory = self.territory.as_mut().filter(|_| matches!(self.pending, None | Some(Stop::Solution)))?;
