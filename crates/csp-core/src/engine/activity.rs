@@ -4,9 +4,10 @@ use super::literals::{Lit, Truth};
 
 /// Each conflict counts this much more than the one before. The usual figure, 1 / 0.95.
 const GROWTH: f64 = 1.0 / 0.95;
-/// The same while following a target. With few restarts, a short memory keeps the search from dwelling on one region:
-/// hard nonograms take half the time, and other models the same.
+/// The same while following a target, early in a search. With few restarts, a short memory keeps it from dwelling on
+/// one region, which halves the time of hard nonograms. Later it would only lengthen a proof.
 const TARGET_GROWTH: f64 = 1.0 / 0.75;
+const EARLY_CONFLICTS: u64 = 20_000;
 const RESCALE_ABOVE: f64 = 1e100;
 const ABSENT: u32 = u32::MAX;
 
@@ -27,13 +28,14 @@ pub(super) struct Activity {
     entries: Vec<Entry>,
     heap: Vec<u32>,
     increment: f64,
+    conflicts: u64,
     /// While decisions follow the target: the number of literals in it.
     target_len: Option<usize>,
 }
 
 impl Activity {
     pub fn new() -> Self {
-        Self { entries: Vec::new(), heap: Vec::new(), increment: 1.0, target_len: None }
+        Self { entries: Vec::new(), heap: Vec::new(), increment: 1.0, conflicts: 0, target_len: None }
     }
 
     pub fn reserve(&mut self, pairs: usize) {
@@ -52,7 +54,9 @@ impl Activity {
     }
 
     pub fn decay(&mut self) {
-        self.increment *= if self.target_len.is_some() { TARGET_GROWTH } else { GROWTH };
+        self.conflicts += 1;
+        self.increment *=
+            if self.target_len.is_some() && self.conflicts <= EARLY_CONFLICTS { TARGET_GROWTH } else { GROWTH };
         if self.increment > RESCALE_ABOVE {
             self.entries.iter_mut().for_each(|entry| entry.score /= RESCALE_ABOVE);
             self.increment /= RESCALE_ABOVE;

@@ -1,7 +1,9 @@
-//! Conflict analysis: the first unique implication point, with recursive minimisation.
+//! Conflict analysis: the first unique implication point, with recursive minimisation and shrinking.
 //!
 //! It resolves over events, not literals. A bound is kept at the weakest value that any premise needed, and only the
 //! atoms that end up in the nogood are given literals.
+
+use std::collections::BinaryHeap;
 
 use super::causes::{Causes, Premises};
 use super::history::{Cause, History, Premise, ROOT};
@@ -68,6 +70,8 @@ pub(super) struct Analysis {
     marks: Vec<Mark>,
     marked: Vec<u32>,
     strongest: Vec<i64>,
+    /// The events, with their values, that shrinking has yet to resolve.
+    frontier: BinaryHeap<(u32, i64)>,
 }
 
 impl Analysis {
@@ -111,6 +115,7 @@ impl Analysis {
         self.levels.fill(self.nogood.iter().map(|premise| history.event(premise.event).level));
         let mut nogood = std::mem::take(&mut self.nogood);
         nogood.retain(|&premise| !self.premises_are_implied(causes, premise, 0));
+        self.shrink(causes, &mut nogood);
         nogood.push(implication_point);
         self.strongest.resize(2 * causes.store.domains.len(), i64::MIN);
         drop_subsumed(history, &mut nogood, &mut self.strongest);
@@ -119,6 +124,57 @@ impl Analysis {
             nogood.swap(place, latest.unwrap_or(place));
         }
         self.nogood = nogood;
+    }
+
+    /// Replaces the premises of a level by one that implies them all (Fleury and Biere, 2021). Not-equal and groups
+    /// make this common, since one choice rules out many values. It halves the time of hard colourings.
+    fn shrink(&mut self, causes: &Causes, nogood: &mut Vec<Premise>) {
+        let level = |premise: &Premise| causes.store.history.event(premise.event).level;
+        nogood.sort_unstable_by_key(|premise| premise.event);
+        let (mut start, mut kept) = (0, 0);
+        while let Some(own) = nogood.get(start).map(level) {
+            let block = start..start + nogood[start..].iter().take_while(|&premise| level(premise) == own).count();
+            start = block.end;
+            if block.len() > 1
+                && let Some(source) = self.common_source(causes, &nogood[block.clone()], own)
+            {
+                self.involved.push(source);
+                nogood[kept] = source;
+                kept += 1;
+            } else {
+                nogood.copy_within(block.clone(), kept);
+                kept += block.len();
+            }
+        }
+        nogood.truncate(kept);
+    }
+
+    /// The latest event of `level` from which all of `block` follow, with no new premise from an earlier level.
+    /// It looks through direct implications alone, as other causes cost more than they give.
+    fn common_source(&mut self, causes: &Causes, block: &[Premise], level: u32) -> Option<Premise> {
+        let history = &causes.store.history;
+        self.frontier.clear();
+        self.frontier.extend(block.iter().map(|premise| (premise.event, premise.value)));
+        loop {
+            let (event, value) = self.frontier.pop()?;
+            while self.frontier.peek().is_some_and(|next| next.0 == event) {
+                self.frontier.pop();
+            }
+            if self.frontier.is_empty() {
+                return Some(Premise { event, value });
+            } else if !history.event(event).cause.is_direct() {
+                return None;
+            }
+            causes.of_event(Premise { event, value }, &mut self.premises);
+            while let Some(premise) = self.premises.list.pop() {
+                if history.event(premise.event).level == level {
+                    self.frontier.push((premise.event, premise.value));
+                } else if !self.is_implied(causes, premise, 1) {
+                    self.premises.list.clear();
+                    return None;
+                }
+            }
+        }
     }
 
     /// The events without a cause that the conflict rests on, latest first.

@@ -38,6 +38,14 @@ pub(super) enum Cause {
     BoundsMet,
 }
 
+impl Cause {
+    /// Whether it is one other atom, or what the domain of the same variable had lost.
+    #[inline]
+    pub fn is_direct(self) -> bool {
+        matches!(self, Self::Literal(_) | Self::Event(_) | Self::Skipped | Self::Passed(_) | Self::BoundsMet)
+    }
+}
+
 /// An atom becoming true.
 #[derive(Clone, Copy)]
 pub(super) struct Event {
