@@ -86,7 +86,7 @@ impl Analysis {
     }
 
     /// Derives the nogood of a conflict at `level`.
-    pub fn find_nogood(&mut self, causes: &Causes, level: u32) {
+    pub fn find_nogood(&mut self, causes: &Causes, level: u32, shrinks: bool) {
         let history = &causes.store.history;
         self.nogood.clear();
         self.involved.clear();
@@ -115,7 +115,9 @@ impl Analysis {
         self.levels.fill(self.nogood.iter().map(|premise| history.event(premise.event).level));
         let mut nogood = std::mem::take(&mut self.nogood);
         nogood.retain(|&premise| !self.premises_are_implied(causes, premise, 0));
-        self.shrink(causes, &mut nogood);
+        if shrinks {
+            self.shrink(causes, &mut nogood);
+        }
         nogood.push(implication_point);
         self.strongest.resize(2 * causes.store.domains.len(), i64::MIN);
         drop_subsumed(history, &mut nogood, &mut self.strongest);

@@ -67,12 +67,14 @@ impl Engine {
     }
 
     /// Analyses the conflict that just happened, above the root and under learning.
-    pub fn learn(&mut self) -> Lesson {
+    ///
+    /// A nogood that `shrinks` is shorter, but speaks of the choices made and no longer of what they left.
+    pub fn learn(&mut self, shrinks: bool) -> Lesson {
         let level = self.analysis.start(&causes!(self));
         if level as usize <= ASSUMPTION_LEVEL {
             return Lesson::Refuted(self.core());
         }
-        self.analysis.find_nogood(&causes!(self), level);
+        self.analysis.find_nogood(&causes!(self), level, shrinks);
         let mut clause = std::mem::take(&mut self.clause);
         clause.clear();
         let (history, literals) = (&self.store.history, &mut self.store.literals);

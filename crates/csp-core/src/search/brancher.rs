@@ -101,6 +101,10 @@ impl Brancher {
         self.style = style;
     }
 
+    pub fn follows_activity(&self) -> bool {
+        self.is_free && self.style != Style::Phases
+    }
+
     pub fn restart(&mut self) {
         self.probes.clear();
     }

@@ -277,7 +277,8 @@ impl<'s> Search<'s> {
 
     /// Returns the glue of the clause learnt.
     fn learn(&mut self) -> Result<u32, Stop> {
-        match self.engine.learn() {
+        // Under a fixed order, other choices lead to the same state again, and only an unshrunk nogood knows it then.
+        match self.engine.learn(self.brancher.follows_activity()) {
             Lesson::Learnt { glue } => {
                 self.statistics.nogoods += 1;
                 self.share_nogood(glue);
