@@ -277,8 +277,9 @@ impl<'s> Search<'s> {
 
     /// Returns the glue of the clause learnt.
     fn learn(&mut self) -> Result<u32, Stop> {
-        // Under a fixed order, other choices lead to the same state again, and only an unshrunk nogood knows it then.
-        match self.engine.learn(self.brancher.follows_activity()) {
+        // Under a fixed order or changing assumptions, other choices lead to the same state again, and only a nogood
+        // that is not shrunk knows it then.
+        match self.engine.learn(self.brancher.follows_activity() && self.assumptions.is_empty()) {
             Lesson::Learnt { glue } => {
                 self.statistics.nogoods += 1;
                 self.share_nogood(glue);
