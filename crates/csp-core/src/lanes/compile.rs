@@ -65,7 +65,7 @@ impl Encoding {
     /// A problem with a solution for each of the model's within `domains`. It leaves out the implied rules that are not
     /// plain groups, and the variables that are then in no rule.
     pub fn relaxation(model: &Model, domains: &Domains) -> Option<Self> {
-        let mut rules = Vec::new();
+        let mut rules = has_room(model).then(Vec::new)?;
         for (index, posted) in model.rules().iter().enumerate() {
             let truth = posted.condition.map_or(Some(true), |condition| domains.truth(condition));
             let condition = posted.condition.filter(|_| truth.is_none());
@@ -74,7 +74,7 @@ impl Encoding {
                 is_plain(&posted.rule, condition).then(|| rules.push((&posted.rule, condition)))?;
             }
         }
-        let mut draft = has_room(model).then(|| Draft::new(model))?;
+        let mut draft = Draft::new(model);
         for (&(var, value), is_false) in draft.meanings.iter().zip(&mut draft.is_false) {
             *is_false = !domains.contains(model.variable(var), value);
         }

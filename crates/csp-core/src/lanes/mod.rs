@@ -30,5 +30,5 @@ pub use self::cubes::Cube;
 pub use self::cutter::Cutter;
 pub use self::kernel::{InstructionSet, LANES, MAX_PLANES as MAX_LITERALS};
 pub use self::scout::Scout;
-pub use self::search::{Effort, WORK_PER_STEP};
+pub use self::search::WORK_PER_STEP;
 pub use self::walk::Walk;

@@ -85,7 +85,7 @@ pub struct Program {
     pub branch_slots: Vec<Slot>,
     pub has_degrees: bool,
     pub largest_branch: usize,
-    /// The [work](super::Effort::work) of one round.
+    /// The [work](super::search::Effort::work) of one round.
     pub round_work: u64,
 }
 

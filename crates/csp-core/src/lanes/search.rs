@@ -5,6 +5,7 @@
 
 use super::kernel::{self, LANES, LaneSet, Planes, Stacks, Verdicts};
 use super::program::Program;
+use crate::statistics::{Method, Statistics};
 
 /// A round sweeps until this many sixteenths of its lanes are still moving. From 4 to 8 all do about as well.
 const PATIENCE: usize = 8;
@@ -28,6 +29,14 @@ pub struct Effort {
     pub busy: u64,
     /// Roughly nanoseconds under AVX-512, but counted and not timed, so that budgets end alike on every run and CPU.
     pub work: u64,
+}
+
+impl Effort {
+    pub fn record_in(self, statistics: &mut Statistics) {
+        statistics.nodes += self.nodes;
+        statistics.failures += self.failures;
+        statistics.note(Method::Lanes);
+    }
 }
 
 impl std::ops::AddAssign for Effort {

@@ -13,12 +13,12 @@ mod strategy;
 mod territory;
 mod turns;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use self::brancher::Brancher;
 pub use self::catalogue::{Catalogue, Named, UnknownName};
-pub(crate) use self::crew::Exchange;
 use self::crew::Seat;
+pub(crate) use self::crew::{Exchange, lock};
 use self::path::{Path, Step};
 use self::pilot::Pilot;
 pub use self::restart::Restart;
@@ -374,7 +374,7 @@ impl<'s> Search<'s> {
         let state = State { engine: self.engine, shared: &self.shared };
         self.brancher.notify(event, &state);
         if let Some(observer) = &self.brief.observer {
-            observer.lock().unwrap_or_else(PoisonError::into_inner).notify(event, &state);
+            lock(observer).notify(event, &state);
         }
     }
 }

@@ -8,7 +8,6 @@ use std::collections::BTreeSet;
 use super::Search;
 use crate::lanes::{Encoding, InstructionSet, Scout, WORK_PER_STEP};
 use crate::model::Atom;
-use crate::statistics::Method;
 
 /// A scout stands down after this many solutions, or this many values in them. Going through them again is quadratic.
 const MAX_SOLUTIONS: usize = 4096;
@@ -58,7 +57,6 @@ impl Search<'_> {
 
     /// Scouts from the root, until the turn ends or a solution is found. Returns whether there is more to do.
     pub(super) fn scout(&mut self, Scouting { encoding, scout, answers, solutions, .. }: &mut Scouting) -> bool {
-        self.statistics.note(Method::Lanes);
         let (model, known) = (self.brief.model, *solutions);
         while self.clock() < self.turn_end
             && *solutions == known
@@ -72,8 +70,7 @@ impl Search<'_> {
                 *solutions += 1;
             });
             let effort = scout.take_effort();
-            self.statistics.nodes += effort.nodes;
-            self.statistics.failures += effort.failures;
+            effort.record_in(self.statistics);
             self.engine.resume_steps_from(self.engine.steps() + effort.work / WORK_PER_STEP);
             if !goes_on {
                 self.confine_to(answers);

@@ -1,6 +1,6 @@
 //! Many instances of one model, such as a list of puzzles.
 
-use super::race::{self, may_use_lanes};
+use super::race::may_use_lanes;
 use super::{Count, Solver};
 use crate::lanes::{Batcher, Encoding, InstructionSet, MAX_LITERALS, Quota, Tally};
 use crate::limits::Limits;
@@ -10,7 +10,7 @@ use crate::search::Stop;
 /// How many instances of a small model to pass in one call: enough to keep the lanes full, and few enough for a cache.
 pub const BATCH_SIZE: usize = 6144;
 
-/// The [work](crate::lanes::Effort::work) that an instance gets in the lanes before it is solved alone. It is about what
+/// The work, in counted nanoseconds, that an instance gets in the lanes before it is solved alone. It is about what
 /// the trail engine takes for a hard one.
 const WORK_PER_INSTANCE: u64 = 1_500_000;
 
@@ -183,7 +183,7 @@ impl Solver<'_> {
             |batcher: &&mut Batcher| limits.nodes.is_none_or(|nodes| nodes >= batcher.most_nodes(WORK_PER_INSTANCE));
         if let Some(batcher) = self.batcher(vars).filter(within_nodes) {
             let quota = Quota { solutions: wanted, work: WORK_PER_INSTANCE };
-            race::record(batcher.run(givens, quota, &is_stopped, &mut tallies, answers), &mut self.statistics);
+            batcher.run(givens, quota, &is_stopped, &mut tallies, answers).record_in(&mut self.statistics);
             let finished = tallies.iter().filter(|tally| !tally.unfinished);
             self.statistics.solutions += finished.map(|tally| u64::from(tally.solutions)).sum::<u64>();
         }

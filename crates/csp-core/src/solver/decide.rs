@@ -5,10 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use super::outcomes::End;
 use super::race::Race;
-use super::threads::lock;
 use super::{Outcome, Solver, Verdict, portfolio};
 use crate::model::{Atom, ModelError, Solution};
-use crate::search::{Exchange, Search};
+use crate::search::{Exchange, Search, lock};
 use crate::statistics::Statistics;
 
 impl Solver<'_> {

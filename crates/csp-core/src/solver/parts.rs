@@ -113,7 +113,7 @@ impl<'m> Solver<'m> {
             while polled.is_ok() && walk.count(ROUNDS_PER_POLL) {
                 polled = alarm.check();
             }
-            race::record(walk.take_effort(), &mut self.statistics);
+            walk.take_effort().record_in(&mut self.statistics);
             // The walk knows only the members of the orbit that are possible.
             walk.tallies().for_each(|(_, hits, found)| subtotal.weigh(part.orbit.len(), hits, found));
             return Ok(polled.map(|()| subtotal));

@@ -8,11 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::outcomes::End;
 use super::threads::STEPS_ALONE;
-use crate::lanes::{self, Effort, Encoding, InstructionSet, LANES, WORK_PER_STEP, Walk};
+use crate::lanes::{self, Encoding, InstructionSet, LANES, WORK_PER_STEP, Walk};
 use crate::limits::Limit;
 use crate::model::Solution;
 use crate::search::{Brief, Search, Stop};
-use crate::statistics::{Method, Statistics};
 
 /// The trail engine's first turn, which is about what it costs to set the lanes up.
 pub(super) const FIRST_TURN: u64 = 200_000;
@@ -57,12 +56,6 @@ pub(super) fn may_use_lanes(brief: &Brief) -> bool {
     brief.strategy.is_automatic() && brief.observer.is_none() && lanes::may_suit(brief.model)
 }
 
-pub(super) fn record(effort: Effort, statistics: &mut Statistics) {
-    statistics.nodes += effort.nodes;
-    statistics.failures += effort.failures;
-    statistics.note(Method::Lanes);
-}
-
 /// The lanes' side of a race.
 pub(super) struct Contender {
     pub encoding: Encoding,
@@ -93,7 +86,7 @@ impl Contender {
     pub fn account(&mut self, trail: &mut Search) {
         let effort = self.walk.take_effort();
         self.work += effort.work;
-        record(effort, trail.statistics_mut());
+        effort.record_in(trail.statistics_mut());
     }
 
     /// Whether the turn goes on. The last nodes of a limit are the trail engine's, which can stop at the very node.

@@ -3,7 +3,6 @@
 //! Each thread searches in short slices. Between two, it gives its largest open subtree to any thread that is idle.
 
 use super::outcomes::End;
-use super::race;
 use super::ready;
 use super::threads::{Pool, together};
 use crate::lanes::{Cube, Walk};
@@ -124,6 +123,6 @@ pub(super) fn serve_in_lanes(
         walks_to_end(walk, pool, alarm, &mut slice)
     });
     let mut statistics = Statistics::default();
-    race::record(walk.take_effort(), &mut statistics);
+    walk.take_effort().record_in(&mut statistics);
     statistics
 }

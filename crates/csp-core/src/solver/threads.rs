@@ -2,17 +2,14 @@
 
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use crate::search::lock;
+
 /// A search runs alone for this many steps, some 10 ms, so that a small job never pays for threads.
 pub(super) const STEPS_ALONE: u64 = 300_000;
-
-/// A panic reaches the caller when the threads are joined. Until then the others only need to wind down.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 struct OnDrop<F: Fn()>(F);
 
