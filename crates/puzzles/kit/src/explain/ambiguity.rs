@@ -1,7 +1,8 @@
 //! Where the answers of a puzzle differ.
 //!
-//! Each answer vouches for a value of every cell. Quick searches for answers that are unlike those before go first, for
-//! as long as they mostly succeed. Then each value that is still unseen gets a full search.
+//! Each answer vouches for a value of every cell. If there are only a few, they are all listed. Otherwise quick searches
+//! for answers that are unlike those before go first, for as long as they mostly succeed. Then each value that is still
+//! unseen gets a full search.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -13,6 +14,8 @@ use super::MAX_CANDIDATES;
 use crate::budget::{ANY_NODES, Reply};
 use crate::{Budget, Modelled, Stopped};
 
+/// With fewer answers than this, one search for them all is far shorter than one for each value that none has.
+const FEW_ANSWERS: usize = 32;
 /// A quick search gets this many nodes for each cell that is open.
 const NODES_PER_CELL: u64 = 3;
 /// A full search gets this many more on the solver that serves them all, and then a solver of its own.
@@ -94,8 +97,11 @@ pub(super) fn find(
         values: values.expect("propagation keeps every answer"),
     });
     known.iter().for_each(|solution| sightings.note(solution));
-    sample(&model, &sightings, budget)?;
-    exhaust(&model, &sightings, budget)?;
+    let list = |solver: &mut Solver| Ok(solver.solutions()?.take(FEW_ANSWERS).inspect(|it| sightings.note(it)).count());
+    if budget.oracle(model.solver()).run(list)? == FEW_ANSWERS {
+        sample(&model, &sightings, budget)?;
+        exhaust(&model, &sightings, budget)?;
+    }
     Ok(Ambiguity { candidates: (0..cells.len()).map(|cell| sightings.of(cell, true).collect()).collect() })
 }
 

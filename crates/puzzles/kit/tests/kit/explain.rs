@@ -135,3 +135,34 @@ fn an_optimum_is_explained_by_the_clues_that_bound_it() {
         ["a is 2 or more", "b is 3 or more"]
     );
 }
+
+/// A few answers are simply listed, so it takes many to reach the search for each candidate.
+#[test]
+fn candidates_among_many_answers_agree_with_brute_force() {
+    struct Loose(Vec<Vec<i64>>);
+
+    impl Puzzle for Loose {
+        fn model(&self, model: &mut Model) -> Vec<IntVar> {
+            let cells = model.int_vars(5, 0..=5);
+            self.0.iter().for_each(|factors| model.post(sum(factors.iter().zip(&cells).map(|(&a, &x)| a * x)).eq(12)));
+            cells
+        }
+    }
+
+    let mut with_many = 0;
+    for seed in 0..150 {
+        let mut random = Rng::with_seed(seed);
+        let sums: Vec<Vec<i64>> = (0..1 + seed % 2).map(|_| (0..5).map(|_| random.i64(-2..=6)).collect()).collect();
+        let holds = |grid: &Vec<i64>| sums.iter().all(|a| a.iter().zip(grid).map(|(a, x)| a * x).sum::<i64>() == 12);
+        let grids = (0..6_i64.pow(5)).map(|code| (0..5).map(|cell| code / 6_i64.pow(cell) % 6).collect());
+        let answers: Vec<Vec<i64>> = grids.filter(holds).collect();
+        if answers.len() > 32 {
+            let explanation = explain(&Instance::new(Loose(sums)).modelled(), &[], 0, &Budget::default());
+            let Ok(Explanation::Multiple(ambiguity)) = explanation else { panic!("seed {seed}: {explanation:?}") };
+            let values = |cell: usize| Vec::from_iter(answers.iter().map(|grid| grid[cell]).collect::<BTreeSet<_>>());
+            assert_eq!(ambiguity.candidates, (0..5).map(values).collect::<Vec<_>>(), "seed {seed}");
+            with_many += 1;
+        }
+    }
+    assert!(with_many >= 40, "{with_many}");
+}
