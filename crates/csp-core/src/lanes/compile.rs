@@ -71,7 +71,8 @@ impl Encoding {
             let condition = posted.condition.filter(|_| truth.is_none());
             let is_group = matches!(posted.rule, Rule::AtMostOne(_) | Rule::ExactlyOne(_) | Rule::AllDifferent(_));
             let is_true = |&atom: &Atom| domains.truth(atom) == Some(true);
-            let is_met = truth == Some(false) || matches!(&posted.rule, Rule::Clause(atoms) if atoms.iter().any(is_true));
+            let is_met =
+                truth == Some(false) || matches!(&posted.rule, Rule::Clause(atoms) if atoms.iter().any(is_true));
             if !is_met && (is_group && condition.is_none() || !model.is_implied(index)) {
                 is_plain(&posted.rule, condition).then(|| rules.push((&posted.rule, condition)))?;
             }

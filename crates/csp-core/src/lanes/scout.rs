@@ -11,15 +11,17 @@ use super::problem::{Literal, Problem};
 use super::program::{Program, Purpose};
 use super::search::{self, Effort, Moves, Tree};
 
-/// The top of the tree is chosen before any failure, so the search first makes this many runs of so many rounds.
+/// The top of a tree is chosen with little to go by, and trees differ a thousandfold. So after each so many rounds, a
+/// run is given up if it has so many times more nodes to go than all runs have had.
 /// These figures and the next were chosen on hard killer Sudokus, where nearby ones do about as well.
-const TRIAL_RUNS: u32 = 6;
-const ROUNDS_PER_TRIAL: u64 = 45;
+const ROUNDS_PER_REVIEW: u64 = 70;
+const PATIENCE: f64 = 4.0;
 
 /// Each round counts this much more than the one before.
-const GROWTH: f64 = 1.01;
-/// A failure counts this much less than one a level higher, which cut off more of the tree.
-const DEPTH_DISCOUNT: f64 = 0.9;
+const GROWTH: f64 = 1.02;
+/// Blame takes a quarter of a round's time. Below the top of the tree, that of one round in so many serves as well.
+const ROUNDS_AT_TOP: u64 = 25;
+const ROUNDS_PER_BLAME: u64 = 4;
 /// The branches are sorted again, and blame is rescaled, after this many rounds.
 const ROUNDS_PER_SORT: u64 = 4;
 
@@ -32,10 +34,10 @@ pub struct Scout {
     originals: Vec<Literal>,
     facts: Vec<Literal>,
     tree: Tree,
-    trials_left: u32,
-    /// The rounds and the nodes of this run.
+    /// The rounds and the nodes of this run, and the nodes of earlier ones.
     rounds: u64,
     nodes: u64,
+    earlier_nodes: u64,
     /// By depth: how many nodes ended, and how many split. Earlier runs count less.
     fates: Vec<[f64; 2]>,
     /// The number of decisions above each lane, and above each node on the tree's stack.
@@ -59,9 +61,9 @@ impl Scout {
             originals,
             facts: root.true_literals().collect(),
             tree: Tree::new(),
-            trials_left: TRIAL_RUNS,
             rounds: 0,
             nodes: 0,
+            earlier_nodes: 0,
             fates: Vec::new(),
             depths: [0; LANES],
             stacked_depths: Vec::new(),
@@ -78,23 +80,29 @@ impl Scout {
     fn begin_run(&mut self) {
         self.tree.start(&self.program);
         self.fates.iter_mut().flatten().for_each(|count| *count /= 4.0);
+        self.earlier_nodes += self.nodes;
         (self.rounds, self.nodes, self.stacked_depths) = (0, 0, vec![-1]);
     }
 
-    /// The [work](Effort::work) that the search has yet to do, if nodes go on splitting as often at each depth.
+    /// The [work](Effort::work) that this run has yet to do.
     pub fn work_left(&self) -> f64 {
+        self.nodes_left() * (self.program.round_work / NODES_PER_ROUND) as f64
+    }
+
+    /// An estimate, by which nodes go on splitting as often at each depth.
+    fn nodes_left(&self) -> f64 {
         let (mut width, mut size) = (1.0, 0.0);
         for &[ended, split] in &self.fates {
             size += width;
             width *= 2.0 * split / (ended + split);
         }
         let done = self.nodes as f64;
-        (size - done).max(done / 4.0) * (self.program.round_work / NODES_PER_ROUND) as f64
+        (size - done).max(done / 4.0)
     }
 
-    /// Whether the trial runs are over.
+    /// Whether this run has passed a review.
     pub fn has_settled(&self) -> bool {
-        self.trials_left == 0
+        self.rounds > ROUNDS_PER_REVIEW
     }
 
     pub fn take_effort(&mut self) -> Effort {
@@ -104,8 +112,8 @@ impl Scout {
     /// Runs one round, and calls `visit` with the true literals of each solution, some of which may have come before.
     /// Returns `false` once all have come.
     pub fn round(&mut self, mut visit: impl FnMut(Vec<Literal>)) -> bool {
-        if self.trials_left > 0 && self.rounds >= ROUNDS_PER_TRIAL {
-            self.trials_left -= 1;
+        let is_reviewed = self.rounds > 0 && self.rounds.is_multiple_of(ROUNDS_PER_REVIEW);
+        if is_reviewed && self.nodes_left() > PATIENCE * (self.earlier_nodes + self.nodes) as f64 {
             self.begin_run();
         }
         let moves = self.tree.fill(&self.program);
@@ -120,7 +128,10 @@ impl Scout {
             search::for_each_literal(row, |literal| literals.extend(self.originals.get(literal)));
             visit(literals);
         }
-        self.blame_for(ended & !solved);
+        if self.rounds < ROUNDS_AT_TOP || self.rounds.is_multiple_of(ROUNDS_PER_BLAME) {
+            self.blame_for(ended & !solved);
+        }
+        self.increment *= GROWTH;
         self.rounds += 1;
         if self.rounds.is_multiple_of(ROUNDS_PER_SORT) {
             self.sort_branches();
@@ -171,11 +182,10 @@ impl Scout {
         for (lane, gone) in failed.iter().zip(rows.chunks_mut(self.program.row_length)) {
             gone.iter_mut().zip(&self.starts[self.start_of(lane)]).for_each(|(now, before)| *now = before & !*now);
             let count: u32 = gone.iter().map(|word| word.count_ones()).sum();
-            let share = self.increment * DEPTH_DISCOUNT.powi(self.depths[lane]) / f64::from(count);
+            let share = self.increment / f64::from(count);
             search::for_each_literal(gone, |literal| self.blame[literal] += share);
         }
         self.rows = rows;
-        self.increment *= GROWTH;
     }
 
     fn sort_branches(&mut self) {

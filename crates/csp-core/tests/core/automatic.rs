@@ -95,27 +95,29 @@ fn covers(open: u64, sets: &[(usize, u64)]) -> Vec<Vec<usize>> {
 /// The implied sum keeps the lanes from answering by themselves, so they take part only as a scout.
 #[test]
 fn a_scout_loses_and_repeats_no_exact_cover() {
-    let mut scouted = 0;
+    let mut scouted = [0; 2];
     for seed in 0..10 {
         let mut rng = Rng::with_seed(seed);
         let mut random_set = || rng.choose_multiple(0..50, 5).into_iter().fold(0, |set, item: u32| set | 1 << item);
         let sets: Vec<(usize, u64)> = (0..360 + 12 * seed as usize).map(|place| (place, random_set())).collect();
         let mut model = Model::new();
         let taken = model.bool_vars(sets.len());
-        for item in 0..50 {
-            model.post(exactly_one(sets.iter().filter(|set| set.1 >> item & 1 == 1).map(|set| taken[set.0])));
-        }
-        model.implied([], sum(&taken).le(10));
-        let mut solver = model.solver();
+        let covered = |item: u32| exactly_one(sets.iter().filter(|set| set.1 >> item & 1 == 1).map(|set| taken[set.0]));
+        let clues: Vec<_> = (0..50).map(|item| model.clue(format!("item {item}"), covered(item))).collect();
+        model.implied(clues, sum(&taken).le(10));
+        // Selectors that are assumed must not stand in the scout's way.
+        let relaxed = model.relaxed_where(|_| seed % 2 == 1);
+        let mut solver = relaxed.model.solver();
+        solver.assume(&relaxed.selectors);
         let places = |solution: Solution| (0..sets.len()).filter(|&place| solution[taken[place]]).collect::<Vec<_>>();
         let (mut found, mut expected) =
             (solver.solutions().unwrap().map(places).collect::<Vec<_>>(), covers((1 << 50) - 1, &sets));
         found.sort();
         expected.sort();
         assert_eq!(found, expected, "seed {seed}");
-        scouted += solver.statistics().methods().filter(|&method| method == Method::Lanes).count();
+        scouted[seed as usize % 2] += solver.statistics().methods().filter(|&method| method == Method::Lanes).count();
     }
-    assert!(scouted >= 5, "{scouted}");
+    assert!(scouted.iter().all(|&count| count >= 2), "{scouted:?}");
 }
 
 /// Golomb rulers take long enough for helper threads to start and to share. The shortest with 9 marks is 44 long.
