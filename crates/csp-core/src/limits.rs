@@ -13,6 +13,8 @@ pub enum Limit {
     Time,
     /// The node limit was reached.
     Nodes,
+    /// The work limit was reached.
+    Work,
     /// The solution limit was reached.
     Solutions,
     /// A [`CancelToken`] was cancelled.
@@ -26,6 +28,7 @@ impl fmt::Display for Limit {
         f.write_str(match self {
             Self::Time => "the time limit",
             Self::Nodes => "the node limit",
+            Self::Work => "the work limit",
             Self::Solutions => "the solution limit",
             Self::Cancelled => "cancellation",
             Self::Stalled => "local search giving up",
@@ -66,11 +69,17 @@ impl From<Arc<AtomicBool>> for CancelToken {
 pub(crate) struct Limits {
     pub time: Option<Duration>,
     pub nodes: Option<u64>,
+    pub work: Option<u64>,
     pub solutions: Option<u64>,
     pub cancel: Option<CancelToken>,
 }
 
 impl Limits {
+    /// Whether any is a count, which only one thread's own search can keep to.
+    pub fn has_count(&self) -> bool {
+        self.nodes.or(self.work).or(self.solutions).is_some()
+    }
+
     /// Starts the clock.
     pub fn start(&self) -> Alarm {
         Alarm {

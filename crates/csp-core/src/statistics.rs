@@ -4,6 +4,9 @@ use std::fmt;
 use std::iter::Sum;
 use std::ops::AddAssign;
 
+/// What learning a clause, and watching it afterwards, costs in steps of propagation. Measured from 200 to 700.
+const STEPS_PER_NOGOOD: u64 = 300;
+
 /// A way of searching.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -50,6 +53,8 @@ pub struct Statistics {
     pub propagations: u64,
     /// The most decisions in force at once.
     pub peak_depth: u64,
+    /// The work of the lanes and of local search, in steps of propagation.
+    pub(crate) other_steps: u64,
     /// A bit for each method that ran.
     methods: u8,
 }
@@ -59,6 +64,19 @@ impl Statistics {
     pub fn methods(&self) -> impl Iterator<Item = Method> + use<> {
         let methods = self.methods;
         Method::ALL.into_iter().filter(move |&method| methods >> method as u8 & 1 == 1)
+    }
+
+    /// The work of all methods in one unit, of which a core does some tens of millions a second.
+    ///
+    /// It is counted and not timed, so it is the same on any machine.
+    pub fn work(&self) -> u64 {
+        self.propagations + self.other_steps + self.bookkeeping()
+    }
+
+    /// The work that goes into nodes and nogoods, apart from propagation.
+    #[inline]
+    pub(crate) fn bookkeeping(&self) -> u64 {
+        self.nodes + STEPS_PER_NOGOOD * self.nogoods
     }
 
     pub(crate) fn note(&mut self, method: Method) {
@@ -74,6 +92,7 @@ impl AddAssign for Statistics {
         self.restarts += other.restarts;
         self.nogoods += other.nogoods;
         self.propagations += other.propagations;
+        self.other_steps += other.other_steps;
         self.peak_depth = self.peak_depth.max(other.peak_depth);
         self.methods |= other.methods;
     }

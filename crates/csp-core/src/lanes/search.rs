@@ -35,6 +35,7 @@ impl Effort {
     pub fn record_in(self, statistics: &mut Statistics) {
         statistics.nodes += self.nodes;
         statistics.failures += self.failures;
+        statistics.other_steps += self.work / WORK_PER_STEP;
         statistics.note(Method::Lanes);
     }
 }

@@ -51,17 +51,21 @@ pub(crate) struct LocalSearch<'s> {
     poll_at: u64,
     scan_at: u64,
     give_up_at: u64,
-    /// The value of `statistics.nodes` at which to stop.
+    /// The values of `statistics.nodes` and of `statistics.work()` at which to stop.
     last_node: u64,
+    last_work: u64,
+    /// How much of the work the statistics hold.
+    recorded_work: u64,
     solutions: u64,
     /// Hashes of the answers given. A collision loses a solution, as this search may anyway.
     given: FxHashSet<u64>,
 }
 
 impl<'s> LocalSearch<'s> {
-    /// A search that was asked for by name. It goes on to the limit on time or nodes, and gives up only without one.
+    /// A search that was asked for by name. It goes on to its limit, and gives up only without one.
     pub fn named(brief: &'s Brief<'s>, statistics: &'s mut Statistics, alarm: Alarm, cost: Option<IntVar>) -> Self {
-        let is_limited = alarm.has_deadline() || brief.limits.nodes.is_some_and(|nodes| nodes < u64::MAX);
+        let counts = [brief.limits.nodes, brief.limits.work];
+        let is_limited = alarm.has_deadline() || counts.into_iter().flatten().any(|count| count < u64::MAX);
         let search = Self::new(brief, statistics, alarm, cost);
         // A tiny model is soon walked all over; any other gets a few seconds, or more if it is huge.
         let size = search.state.size();
@@ -88,6 +92,8 @@ impl<'s> LocalSearch<'s> {
         let state = State::new(brief, &mut space, cost);
         Self {
             last_node: statistics.nodes.saturating_add(brief.limits.nodes.unwrap_or(u64::MAX)),
+            last_work: statistics.work().saturating_add(brief.limits.work.unwrap_or(u64::MAX)),
+            recorded_work: 0,
             rng: Rng::with_seed(brief.seed),
             brief,
             statistics,
@@ -214,8 +220,12 @@ impl<'s> LocalSearch<'s> {
     fn count_node(&mut self) -> Result<(), Limit> {
         if self.state.work >= self.poll_at {
             self.poll_at = self.state.work + WORK_PER_POLL;
+            self.statistics.other_steps +=
+                self.state.work - std::mem::replace(&mut self.recorded_work, self.state.work);
             self.alarm.check()?;
-            if self.state.work >= self.give_up_at {
+            if self.statistics.work() >= self.last_work {
+                return Err(Limit::Work);
+            } else if self.state.work >= self.give_up_at {
                 return Err(Limit::Stalled);
             }
         }

@@ -71,6 +71,11 @@ pub(crate) struct Search<'s> {
     alarm: Alarm,
     /// The value of `statistics.nodes` at which to stop.
     last_node: u64,
+    /// The value of `statistics.work()` at which to stop.
+    last_work: Option<u64>,
+    /// How many of the engine's steps the statistics hold, and the steps that a scout has taken beside them.
+    recorded_steps: u64,
+    scouted_steps: u64,
     /// The reading of `clock` at which to pause.
     pause_at: u64,
     has_listeners: bool,
@@ -104,6 +109,9 @@ impl<'s> Search<'s> {
         let mut search = Self {
             has_listeners: brancher.listens() || brief.observer.is_some(),
             last_node: statistics.nodes.saturating_add(brief.limits.nodes.unwrap_or(u64::MAX)),
+            last_work: brief.limits.work.map(|work| statistics.work().saturating_add(work)),
+            recorded_steps: engine.steps(),
+            scouted_steps: 0,
             pending: alarm.check().err().map(Stop::Limit),
             shared: Shared::new(brief, &alarm),
             path: Path::new(brief.strategy.limits_discrepancies),
@@ -186,7 +194,7 @@ impl<'s> Search<'s> {
     }
 
     fn run(&mut self) -> Option<Stop> {
-        let steps = self.engine.steps();
+        self.recorded_steps = self.engine.steps();
         let stop = loop {
             let outcome = match self.engine.propagate(&self.alarm) {
                 Ok(()) => self.descend(),
@@ -203,7 +211,8 @@ impl<'s> Search<'s> {
                 break None;
             }
         };
-        self.statistics.propagations += self.engine.steps() - steps;
+        let steps = self.engine.steps();
+        self.statistics.propagations += steps - std::mem::replace(&mut self.recorded_steps, steps);
         self.statistics.note(if self.engine.learns() { Method::Learning } else { Method::Backtracking });
         stop
     }
@@ -358,6 +367,8 @@ impl<'s> Search<'s> {
     fn count_node(&mut self) -> Result<(), Stop> {
         if self.statistics.nodes >= self.last_node {
             return Err(Stop::Limit(Limit::Nodes));
+        } else if self.is_out_of_work() {
+            return Err(Stop::Limit(Limit::Work));
         }
         self.statistics.nodes += 1;
         Ok(())

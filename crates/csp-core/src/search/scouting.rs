@@ -29,7 +29,7 @@ impl Scouting {
     /// The work that the scout has yet to do, in steps of the trail engine.
     pub fn estimate_steps_left(&mut self) -> f64 {
         let left = self.scout.work_left() / WORK_PER_STEP as f64;
-        // Trial runs go astray, and the best of them says most about the run to come.
+        // Runs that are given up went astray, and the best of them says most about the run to come.
         self.steps_left = left.min(self.steps_left * if self.scout.has_settled() { 2.0 } else { 1.0 });
         self.steps_left
     }
@@ -61,6 +61,7 @@ impl Search<'_> {
         while self.clock() < self.turn_end
             && *solutions == known
             && self.has_nodes_to_spare()
+            && !self.is_out_of_work()
             && self.alarm.check().is_ok()
         {
             let goes_on = scout.round(|literals| {
@@ -71,7 +72,7 @@ impl Search<'_> {
             });
             let effort = scout.take_effort();
             effort.record_in(self.statistics);
-            self.engine.resume_steps_from(self.engine.steps() + effort.work / WORK_PER_STEP);
+            self.scouted_steps += effort.work / WORK_PER_STEP;
             if !goes_on {
                 self.confine_to(answers);
                 return false;

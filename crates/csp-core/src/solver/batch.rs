@@ -2,7 +2,7 @@
 
 use super::race::may_use_lanes;
 use super::{Count, Solver};
-use crate::lanes::{Batcher, Encoding, InstructionSet, MAX_LITERALS, Quota, Tally};
+use crate::lanes::{Batcher, Encoding, InstructionSet, MAX_LITERALS, Quota, Tally, WORK_PER_STEP};
 use crate::limits::Limits;
 use crate::model::{Atom, IntVar, ModelError};
 use crate::search::Stop;
@@ -179,9 +179,12 @@ impl Solver<'_> {
         if values > (VALUES_PER_INSTANCE * instances).min(MAX_LITERALS) as u64 {
             return tallies;
         }
-        let within_nodes =
-            |batcher: &&mut Batcher| limits.nodes.is_none_or(|nodes| nodes >= batcher.most_nodes(WORK_PER_INSTANCE));
-        if let Some(batcher) = self.batcher(vars).filter(within_nodes) {
+        let within_limits = |batcher: &&mut Batcher| {
+            let nodes = batcher.most_nodes(WORK_PER_INSTANCE);
+            limits.nodes.is_none_or(|limit| limit >= nodes)
+                && limits.work.is_none_or(|limit| limit >= nodes + WORK_PER_INSTANCE / WORK_PER_STEP)
+        };
+        if let Some(batcher) = self.batcher(vars).filter(within_limits) {
             let quota = Quota { solutions: wanted, work: WORK_PER_INSTANCE };
             batcher.run(givens, quota, &is_stopped, &mut tallies, answers).record_in(&mut self.statistics);
             let finished = tallies.iter().filter(|tally| !tally.unfinished);

@@ -135,10 +135,10 @@ impl<'m> Solver<'m> {
         Ok(limits.start())
     }
 
-    /// The threads that a call may use. Limits on nodes or solutions could not be kept exactly on several.
+    /// The threads that a call may use.
     fn usable_threads(&self) -> usize {
         let Brief { limits, observer, .. } = &self.brief;
-        if limits.nodes.or(limits.solutions).is_some() || observer.is_some() { 1 } else { self.threads }
+        if limits.has_count() || observer.is_some() { 1 } else { self.threads }
     }
 
     /// Asks a question with `conditions` added to the assumptions.

@@ -62,6 +62,14 @@ impl Solver<'_> {
         self
     }
 
+    /// Cuts each call short at the first node after this much [work](crate::Statistics::work).
+    ///
+    /// Like a node limit it ends alike on any machine, and like a time limit it means about the same for any model.
+    pub fn work_limit(mut self, limit: u64) -> Self {
+        self.brief.limits.work = Some(limit);
+        self
+    }
+
     /// Cuts each call short after this many solutions.
     pub fn solution_limit(mut self, limit: u64) -> Self {
         self.brief.limits.solutions = Some(limit);
@@ -78,7 +86,8 @@ impl Solver<'_> {
     ///
     /// [`count`](Self::count) and [`enumerate`](Self::enumerate) divide the tree, under any strategy.
     /// [`first`](Self::first), [`verdict`](Self::verdict) and [`optimise`](Self::optimise) run several searches side by
-    /// side, if no strategy is named. An observer, or a limit on nodes or solutions, keeps a call on one thread.
+    /// side, if no strategy is named. An observer, or a limit on nodes, work or solutions, keeps a call on one
+    /// thread.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads.clamp(1, MAX_THREADS);
         self

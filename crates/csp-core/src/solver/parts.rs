@@ -103,7 +103,7 @@ impl<'m> Solver<'m> {
     pub fn count_part(&mut self, part: &Part) -> Result<Result<Subtotal, Limit>, ModelError> {
         let limits = &self.brief.limits;
         if !part.orbit.is_empty()
-            && limits.nodes.or(limits.solutions).is_none()
+            && !limits.has_count()
             && let Some(cutter) = self.cutter(part)?
         {
             let alarm = self.start()?;

@@ -91,7 +91,7 @@ impl Contender {
 
     /// Whether the turn goes on. The last nodes of a limit are the trail engine's, which can stop at the very node.
     pub fn may_go_on(&self, trail: &Search) -> bool {
-        self.work < self.turn_end && trail.nodes_left() > 4 * LANES as u64
+        self.work < self.turn_end && trail.nodes_left() > 4 * LANES as u64 && !trail.is_out_of_work()
     }
 }
 
@@ -201,7 +201,7 @@ impl<'s> Race<'s> {
         }
         if !lanes.may_go_on(&self.trail) {
             if !self.is_open {
-                return Err(End::Limit(Limit::Nodes));
+                return Err(End::Limit(if self.trail.is_out_of_work() { Limit::Work } else { Limit::Nodes }));
             }
             let bulk = (lanes.encoding.problem.literals as u64).div_ceil(LITERALS_PER_SHARE);
             self.trail.pause_after(TRAIL_SHARE * bulk.max(1) * lanes.turn() / WORK_PER_STEP);

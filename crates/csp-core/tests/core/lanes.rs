@@ -202,9 +202,12 @@ fn limits_apply_to_each_instance_of_a_batch() {
     let ((model, vars), blanks) = (sudoku(3), [0; 2 * 81]);
     let cancelled = CancelToken::new();
     cancelled.cancel();
-    for mut solver in
-        [model.solver().node_limit(3), model.solver().time_limit(Duration::ZERO), model.solver().cancel_on(cancelled)]
-    {
+    for mut solver in [
+        model.solver().node_limit(3),
+        model.solver().work_limit(3),
+        model.solver().time_limit(Duration::ZERO),
+        model.solver().cancel_on(cancelled),
+    ] {
         assert_eq!(
             batch(&mut solver, &vars, &blanks, Goal::Verdict),
             [(Status::Unknown, None), (Status::Unknown, None)]

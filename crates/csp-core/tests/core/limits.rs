@@ -18,6 +18,34 @@ fn each_limit_is_named_in_the_result() {
 }
 
 #[test]
+fn a_work_limit_holds_for_each_method_and_call() {
+    let (model, work) = (queens(28), 300_000);
+    let named = [Propagation::Forward, Propagation::Learn].map(|level| Strategy::default().propagation(level));
+    for strategy in named.into_iter().chain([Strategy::default(), Strategy::default().local_search()]) {
+        let mut solver = model.solver().strategy(strategy).work_limit(work).threads(2);
+        for calls in 1..=2 {
+            let mut solutions = solver.solutions().unwrap();
+            assert!(solutions.all(|solution| model.accepts(&solution)));
+            assert_eq!(solutions.stopped(), Some(Limit::Work));
+            drop(solutions);
+            let done = solver.statistics().work();
+            assert!((calls * work..calls * work * 11 / 10).contains(&done), "{done}");
+        }
+    }
+    assert!(matches!(model.solver().work_limit(work).count(), Ok(Count::AtLeast(_, Limit::Work))));
+}
+
+#[test]
+fn a_work_limit_that_is_not_reached_changes_nothing() {
+    let model = queens(11);
+    let mut free = model.solver();
+    let all: Vec<Solution> = free.solutions().unwrap().collect();
+    let mut limited = model.solver().work_limit(free.statistics().work() + 1);
+    assert_eq!(limited.solutions().unwrap().collect::<Vec<_>>(), all);
+    assert_eq!(limited.statistics(), free.statistics());
+}
+
+#[test]
 fn cancelling_ends_an_enumeration() {
     let (model, token) = (queens(14), CancelToken::new());
     let mut solver = model.solver().var_order(var::first_fail()).cancel_on(token.clone());
