@@ -4,7 +4,7 @@ use csp_kit::explain::explain;
 use csp_kit::{Budget, Modelled, Stopped};
 
 use super::each_puzzle::{Handler, Job, Session, subject};
-use crate::answers::{Json, Style, Subject};
+use crate::answers::{Finding, Json, Style, Subject};
 use crate::args::{Format, InputArgs, RunArgs, StrategyArgs};
 use crate::command::{Context, Verb};
 use crate::error::{Error, Status};
@@ -41,8 +41,9 @@ impl Verb for Explain {
         let mut inputs = inputs.one_at_a_time();
         let is_list = !inputs.has_at_most(1);
         let style = Style { format: self.format, colour: wants_colour(), is_list };
-        let threads = if is_list { self.run.threads_or_cores() } else { 1 };
-        session.run(inputs, threads, is_list, &Explaining { args: &self, context, style })
+        let cores = self.run.threads_or_cores();
+        let (at_a_time, threads) = if is_list { (cores, 1) } else { (1, cores) };
+        session.run(inputs, at_a_time, is_list, &Explaining { args: &self, context, style, threads })
     }
 }
 
@@ -50,6 +51,8 @@ struct Explaining<'a> {
     args: &'a Explain,
     context: &'a Context<'a>,
     style: Style,
+    /// For each puzzle.
+    threads: usize,
 }
 
 impl Job for Explaining<'_> {
@@ -67,7 +70,7 @@ impl Job for Explaining<'_> {
 
 impl Explaining<'_> {
     fn one(&self, modelled: &Modelled, subject: Subject, report: &mut Report) -> Result<(), Error> {
-        let budget = Budget::new(self.args.run.time_limit, &self.context.cancel);
+        let budget = Budget::new(self.args.run.time_limit, &self.context.cancel).threads(self.threads);
         let result =
             explain(modelled, subject.givens, if self.args.all { usize::MAX } else { self.args.steps }, &budget);
         report.statistics += budget.statistics();
@@ -86,6 +89,10 @@ impl Explaining<'_> {
             }
         };
         report.raise(account.finding.status());
+        if let (Finding::None | Finding::Optimal, Err(stopped)) = (account.finding, budget.check()) {
+            report.messages += &format!("{place}: explained in part: {stopped}\n");
+            report.raise(Status::CutShort);
+        }
         let (heading, gap) = if self.style.is_list { (place + "\n", "\n") } else { Default::default() };
         let drawing = || modelled.puzzle.draw(&account.marks);
         match self.style.format {

@@ -41,6 +41,23 @@ fn an_explanation_that_is_cut_short_says_nothing_else() {
     assert_eq!((run.status, run.out.as_str()), (3, ""));
 }
 
+/// Seven vertices that are all joined clash at once. Beside them, Mycielski's graph takes far longer to show the same.
+#[test]
+fn a_search_for_repairs_that_is_cut_short_says_so() {
+    let (mut vertices, mut edges) = (2, vec![(1, 2)]);
+    for _ in 0..5 {
+        let shadows: Vec<_> = edges.iter().flat_map(|&(a, b)| [(a, vertices + b), (b, vertices + a)]).collect();
+        edges.extend(shadows.into_iter().chain((1..=vertices).map(|a| (vertices + a, 2 * vertices + 1))));
+        vertices = 2 * vertices + 1;
+    }
+    edges.extend((1..=7).flat_map(|a| (1..a).map(move |b| (vertices + a, vertices + b))));
+    let lines: String = edges.iter().map(|(a, b)| format!("e {a} {b}\n")).collect();
+    let graph = format!("p edge {} {}\n{lines}", vertices + 7, edges.len());
+    let run = csp_on("explain colouring --colours 6 --format line --time-limit 1", &graph);
+    assert!(run.status == 3 && run.err.contains("cut short by the time limit"), "{run}");
+    assert!(run.out.is_empty() || run.out.contains("may repair it"), "{run}");
+}
+
 #[test]
 fn the_fewest_colours_are_explained_by_the_edges_that_need_them() {
     let pentagon_with_a_tail = "p edge 6 6\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1\ne 5 6\n";

@@ -9,9 +9,23 @@ use csp_core::{CancelToken, Domains, Statistics};
 /// What may cut a job short, and the work that the job has done. The default has no limit.
 #[derive(Debug, Default)]
 pub struct Budget {
-    deadline: Option<Instant>,
+    deadline: Deadline,
     cancel: CancelToken,
+    threads: usize,
     statistics: Cell<Statistics>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Deadline(Option<Instant>);
+
+impl Deadline {
+    /// The solver, with the time that is left for its next call.
+    pub fn applied_to(self, solver: Solver) -> Solver {
+        match self.0 {
+            Some(deadline) => solver.time_limit(deadline.saturating_duration_since(Instant::now())),
+            None => solver,
+        }
+    }
 }
 
 /// Why a job has no result.
@@ -31,8 +45,14 @@ pub enum Stopped {
 impl Budget {
     /// A budget whose clock starts now.
     pub fn new(time_limit: Option<Duration>, cancel: &CancelToken) -> Self {
-        let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { deadline, cancel: cancel.clone(), statistics: Cell::default() }
+        let deadline = Deadline(time_limit.and_then(|limit| Instant::now().checked_add(limit)));
+        Self { deadline, cancel: cancel.clone(), ..Self::default() }
+    }
+
+    /// Lets an explanation run so many long searches at a time. The default is 1, and any number gives the same result.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// The totals of all searches so far.
@@ -40,10 +60,29 @@ impl Budget {
         self.statistics.get()
     }
 
-    pub(crate) fn check(&self) -> Result<(), Stopped> {
+    pub(crate) fn deadline(&self) -> Deadline {
+        self.deadline
+    }
+
+    pub(crate) fn cancel_token(&self) -> &CancelToken {
+        &self.cancel
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads
+    }
+
+    /// Adds a search to the totals. It is an error if the budget has run out.
+    pub(crate) fn record(&self, search: Statistics) -> Result<(), Stopped> {
+        self.statistics.set([self.statistics(), search].into_iter().sum());
+        self.check()
+    }
+
+    /// An error if the time is up or the job is cancelled.
+    pub fn check(&self) -> Result<(), Stopped> {
         if self.cancel.is_cancelled() {
             Err(Stopped::CutShort(Limit::Cancelled))
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.0.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stopped::CutShort(Limit::Time))
         } else {
             Ok(())
@@ -109,15 +148,9 @@ impl<'a> Oracle<'a> {
     /// Puts any question to the solver. It is an error if the budget has run out by the end.
     pub fn run<T>(&mut self, question: impl FnOnce(&mut Solver<'a>) -> Result<T, ModelError>) -> Result<T, Stopped> {
         let budget = self.budget;
-        let solver = self.amend(|solver| match budget.deadline {
-            Some(deadline) => solver.time_limit(deadline.saturating_duration_since(Instant::now())),
-            None => solver,
-        });
+        let solver = self.amend(|solver| budget.deadline.applied_to(solver));
         let result = question(solver)?;
-        let mut statistics = budget.statistics.get();
-        statistics += solver.take_statistics();
-        budget.statistics.set(statistics);
-        budget.check().map(|()| result)
+        budget.record(solver.take_statistics()).map(|()| result)
     }
 
     /// Looks for a solution under `assumptions`, within `nodes`. With no nodes it only propagates.
@@ -136,14 +169,11 @@ impl<'a> Oracle<'a> {
     /// takes the assumptions as facts, which is several times faster on a hard question, but gives no small core.
     pub fn insist(&mut self, assumptions: &[Atom], quick: u64, nodes: u64) -> Result<Reply, Stopped> {
         match self.ask(assumptions.iter().copied(), quick)? {
-            Reply::Undecided => self.afresh().ask(assumptions.iter().copied(), nodes),
+            Reply::Undecided => {
+                self.budget.oracle(self.solver().model().solver()).ask(assumptions.iter().copied(), nodes)
+            }
             reply => Ok(reply),
         }
-    }
-
-    /// An oracle on the same model that picks its own search.
-    pub fn afresh(&mut self) -> Self {
-        self.budget.oracle(self.solver().model().solver())
     }
 
     /// Reads the domains that propagation leaves under `assumptions`. `None` if it fails.

@@ -40,6 +40,7 @@ mod modelled;
 mod options;
 mod puzzle;
 pub mod read;
+mod series;
 
 pub use budget::{Budget, Stopped};
 pub use kind::{Kind, KindError, MakeBlank, MakeReader, Parse};

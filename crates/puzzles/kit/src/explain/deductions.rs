@@ -116,7 +116,7 @@ impl Position<'_> {
             return Ok(found);
         }
 
-        let (cells, atoms) = (&self.prover.modelled.cells, self.prover.atoms(&self.known));
+        let (cells, atoms) = (&self.prover.modelled.cells, Vec::from_iter(self.prover.switches.on(&self.known)));
         // To strike out one of two values is to settle the cell.
         let model = &self.prover.modelled.model;
         let has_choice = |fact: &&Fact| model.domain(cells[fact.cell]).size() > 2;
@@ -192,7 +192,7 @@ impl Position<'_> {
         if nodes > 0 {
             self.prover.oracle.solver().forget();
         }
-        let atoms = self.prover.atoms(&premises);
+        let atoms = Vec::from_iter(self.prover.switches.on(&premises));
         let is_direct = self.prover.oracle.propagate(atoms, |domains| domains.is_true(goal))? == Some(true);
         Ok(Deduction { fact, premises, reasoning: if is_direct { Reasoning::Direct } else { reasoning } })
     }
@@ -200,7 +200,7 @@ impl Position<'_> {
 
 /// The facts in order of how few values propagation leaves when each is taken to have this `truth`.
 fn by_impact(prover: &mut Prover, known: &[Premise], facts: Vec<Fact>, truth: bool) -> Result<Vec<Fact>, Stopped> {
-    let (modelled, known, mut ranked) = (prover.modelled, prover.atoms(known), Vec::new());
+    let (modelled, known, mut ranked) = (prover.modelled, Vec::from_iter(prover.switches.on(known)), Vec::new());
     let values_left = |domains: &Domains| modelled.cells.iter().map(|&x| u128::from(domains.size(x))).sum::<u128>();
     for fact in facts {
         let supposed = if truth { fact.atom(modelled) } else { !fact.atom(modelled) };

@@ -40,6 +40,8 @@ pub enum Explanation {
 
 /// Explains the instance with these givens. If it has one answer, gives at most `steps` deductions.
 ///
+/// If the budget runs out once a clash is known, the [`Contradiction`] says what is left open.
+///
 /// ```
 /// use csp_kit::explain::{Explanation, explain};
 /// use csp_kit::{Budget, prelude::*};
@@ -64,9 +66,7 @@ pub enum Explanation {
 /// # Ok::<(), csp_kit::Stopped>(())
 /// ```
 pub fn explain(modelled: &Modelled, givens: &[u8], steps: usize, budget: &Budget) -> Result<Explanation, Stopped> {
-    // A domain that is wider than the puzzle has cells seldom gets a hole for each value.
-    let values = |&cell: &IntVar| modelled.model.domain(cell).size().min(modelled.cells.len() as u64);
-    if modelled.cells.iter().map(values).sum::<u64>() + modelled.model.rules().len() as u64 > MAX_SIZE {
+    if size(modelled) > MAX_SIZE {
         return Err(Stopped::Refused(format!("the puzzle has over {MAX_SIZE} constraints and candidates")));
     }
     let mut oracle = budget.oracle(modelled.solver(givens));
@@ -89,4 +89,11 @@ pub fn explain(modelled: &Modelled, givens: &[u8], steps: usize, budget: &Budget
         }
         Verdict::Unknown(limit, _) => return Err(Stopped::CutShort(limit)),
     })
+}
+
+/// The number of flat rules and candidates.
+fn size(modelled: &Modelled) -> u64 {
+    // A domain that is wider than the puzzle has cells seldom gets a hole for each value.
+    let values = |&cell: &IntVar| modelled.model.domain(cell).size().min(modelled.cells.len() as u64);
+    modelled.cells.iter().map(values).sum::<u64>() + modelled.model.rules().len() as u64
 }

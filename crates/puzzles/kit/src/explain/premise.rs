@@ -76,10 +76,43 @@ impl Test {
     }
 }
 
+/// The assumptions that switch premises on and off in a relaxed model.
+#[derive(Clone, Copy)]
+pub(super) struct Switches<'a> {
+    modelled: &'a Modelled,
+    selectors: &'a [Atom],
+}
+
+impl Switches<'_> {
+    pub fn atom(self, premise: Premise) -> Atom {
+        match premise {
+            Premise::Named(clue) => self.selectors[clue.index()],
+            Premise::Fact(fact) => fact.atom(self.modelled),
+        }
+    }
+
+    pub fn on(self, premises: &[Premise]) -> impl Iterator<Item = Atom> {
+        premises.iter().map(move |&premise| self.atom(premise))
+    }
+
+    /// Switches off the rules and clues among `premises`. A selector that is left free may be switched on by the
+    /// search, which then has a harder puzzle to solve.
+    pub fn off(self, premises: impl IntoIterator<Item = Premise>) -> impl Iterator<Item = Atom> {
+        let named = premises.into_iter().filter(|premise| matches!(premise, Premise::Named(_)));
+        named.map(move |premise| !self.atom(premise))
+    }
+
+    /// Switches `one` off, and the rest of `premises` on.
+    pub fn all_but(self, premises: &[Premise], one: Premise) -> impl Iterator<Item = Atom> {
+        let others = premises.iter().filter(move |&&premise| premise != one);
+        others.map(move |&premise| self.atom(premise)).chain(self.off([one]))
+    }
+}
+
 /// Refutes premises on a model in which each can be switched off.
 pub(super) struct Prover<'a> {
     pub modelled: &'a Modelled,
-    selectors: &'a [Atom],
+    pub switches: Switches<'a>,
     pub budget: &'a Budget,
     pub oracle: Oracle<'a>,
 }
@@ -87,29 +120,13 @@ pub(super) struct Prover<'a> {
 impl<'a> Prover<'a> {
     pub fn new(modelled: &'a Modelled, relaxed: &'a Relaxed, budget: &'a Budget) -> Self {
         let oracle = budget.oracle(relaxed.model.solver().propagation(Propagation::Learn));
-        Self { modelled, selectors: &relaxed.selectors, budget, oracle }
-    }
-
-    pub fn atom(&self, premise: Premise) -> Atom {
-        match premise {
-            Premise::Named(clue) => self.selectors[clue.index()],
-            Premise::Fact(fact) => fact.atom(self.modelled),
-        }
-    }
-
-    pub fn atoms(&self, premises: &[Premise]) -> Vec<Atom> {
-        premises.iter().map(|&premise| self.atom(premise)).collect()
-    }
-
-    /// Assumptions that switch off the rules and clues among `premises`. A selector that is left free may be switched
-    /// on by the search, which then has a harder puzzle to solve.
-    pub fn switching_off(&self, premises: impl IntoIterator<Item = Premise>) -> impl Iterator<Item = Atom> {
-        premises.into_iter().filter(|premise| matches!(premise, Premise::Named(_))).map(|premise| !self.atom(premise))
+        Self { modelled, switches: Switches { modelled, selectors: &relaxed.selectors }, budget, oracle }
     }
 
     /// Whether `premises` can hold along with `always`. With no nodes it only propagates.
     pub fn test(&mut self, always: &[Atom], premises: &[Premise], nodes: u64) -> Result<Test, Stopped> {
-        let assumptions = self.atoms(premises).into_iter().chain(always.iter().copied());
+        let switches = self.switches;
+        let assumptions = switches.on(premises).chain(always.iter().copied());
         let reply = if nodes > 0 {
             self.oracle.ask(assumptions, nodes)?
         } else {
@@ -121,7 +138,9 @@ impl<'a> Prover<'a> {
             Reply::Undecided => Test::Undecided,
             Reply::Impossible(core) => {
                 let core = FxHashSet::from_iter(core);
-                Test::Refuted(premises.iter().copied().filter(|&premise| core.contains(&self.atom(premise))).collect())
+                Test::Refuted(
+                    premises.iter().copied().filter(|&premise| core.contains(&switches.atom(premise))).collect(),
+                )
             }
         })
     }
@@ -133,8 +152,8 @@ impl<'a> Prover<'a> {
         premises: &[Premise],
         most: usize,
     ) -> Result<Vec<(Fact, Vec<Premise>)>, Stopped> {
-        let (atoms, opposites) =
-            (self.atoms(premises), Vec::from_iter(goals.iter().map(|goal| !goal.atom(self.modelled))));
+        let atoms: Vec<Atom> = self.switches.on(premises).collect();
+        let opposites: Vec<Atom> = goals.iter().map(|goal| !goal.atom(self.modelled)).collect();
         let refuted = self.oracle.run(|solver| solver.assume(&atoms).refute(&opposites, most))?;
         let premise_of: FxHashMap<Atom, Premise> = atoms.into_iter().zip(premises.iter().copied()).collect();
         let proof =
@@ -142,31 +161,31 @@ impl<'a> Prover<'a> {
         Ok(refuted.into_iter().map(proof).collect())
     }
 
-    /// Drops each premise that a refutation can do without, and says whether the rest are known to be minimal.
+    /// Drops each premise that a refutation can do without. Returns the rest, and those of them whose need is in doubt.
     pub fn shrink(
         &mut self,
         always: &[Atom],
         mut untried: Vec<Premise>,
         mut allowance: Allowance,
-    ) -> Result<(Vec<Premise>, bool), Stopped> {
-        let (mut always, mut needed, mut is_minimal) = (always.to_vec(), Vec::new(), true);
+    ) -> Result<(Vec<Premise>, Vec<Premise>), Stopped> {
+        let (mut always, mut needed, mut doubtful) = (always.to_vec(), Vec::new(), Vec::new());
         while let Some(premise) = untried.pop() {
             let without = always.len();
-            always.extend(self.switching_off([premise]));
+            always.extend(self.switches.off([premise]));
             match allowance.spend(self.budget, |nodes| self.test(&always, &untried, nodes))? {
                 Test::Refuted(fewer) => {
-                    always.extend(self.switching_off(left_out(&untried, &fewer)));
+                    always.extend(self.switches.off(left_out(&untried, &fewer)));
                     untried = fewer;
                 }
                 test => {
-                    always.splice(without.., [self.atom(premise)]);
+                    always.splice(without.., [self.switches.atom(premise)]);
                     needed.push(premise);
-                    is_minimal &= matches!(test, Test::Consistent);
+                    doubtful.extend(matches!(test, Test::Undecided).then_some(premise));
                 }
             }
         }
         needed.sort_unstable();
-        Ok((needed, is_minimal))
+        Ok((needed, doubtful))
     }
 }
 

@@ -1,9 +1,12 @@
 use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use csp_kit::Budget;
+use csp_core::CancelToken;
 use csp_kit::explain::{Contradiction, Deduction, Explanation, Fact, Premise, Reasoning, explain};
 use csp_kit::generate::Rng;
 use csp_kit::prelude::*;
+use csp_kit::{Budget, Stopped};
 
 use crate::{CELLS, Sums, grids};
 
@@ -95,14 +98,69 @@ impl Puzzle for Pigeons {
 }
 
 #[test]
-fn what_takes_a_long_search_is_said_to_be_open() {
+fn what_takes_a_long_search_is_settled_too() {
     // With the door given as open, the puzzle fails at once; without that, only slowly.
     let modelled = Instance::new(Pigeons { is_door_shut: true }).modelled();
     let Ok(Explanation::None(why)) = explain(&modelled, &[2], 0, &Budget::default()) else { panic!() };
-    let words = |premises: &[Premise]| Vec::from_iter(premises.iter().map(|premise| premise.words(&modelled)));
-    assert_eq!((words(&why.clash).len(), why.is_minimal), (2, false));
-    assert_eq!(words(&why.undecided), ["cell 1 is 1"]);
-    assert_eq!(words(&Vec::from_iter(why.repairs.iter().map(|repair| repair.premise))), ["the door is shut"]);
+    assert!(why.is_minimal && why.undecided.is_empty());
+    assert_eq!(words(why.clash, &modelled), ["the door is shut"]);
+    assert_eq!(words(why.repairs.iter().map(|repair| repair.premise), &modelled), ["the door is shut"]);
+}
+
+fn words(premises: impl IntoIterator<Item = Premise>, modelled: &Modelled) -> Vec<String> {
+    premises.into_iter().map(|premise| premise.words(modelled)).collect()
+}
+
+/// Each clue says that one more pigeon has a hole. That they do not all fit is implied, so it shows at once.
+struct Flock {
+    pigeons: usize,
+    holes: usize,
+    /// It is cancelled once the search has looked so many times at the perches.
+    cancel_after: (CancelToken, u64),
+}
+
+impl Puzzle for Flock {
+    fn model(&self, model: &mut Model) -> Vec<IntVar> {
+        let perches = model.grid(self.pigeons, self.holes, 0..=1);
+        let are_taken = |cells: Vec<IntVar>| Vec::from_iter(cells.iter().map(|&cell| cell.eq(1)));
+        model.rule("the holes", all(perches.columns().map(are_taken).map(at_most_one)));
+        let seated = perches.rows().map(are_taken).enumerate();
+        let clues: Vec<_> = seated.map(|(pigeon, holes)| model.clue(format!("pigeon {pigeon}"), any(holes))).collect();
+        model.implied(clues, Atom::FALSE);
+        let looks = Arc::new(AtomicU64::new(0));
+        for &cell in perches.cells() {
+            let (looks, (token, most)) = (looks.clone(), self.cancel_after.clone());
+            model.post(predicate([cell], move |_| {
+                (looks.fetch_add(1, Relaxed) == most).then(|| token.cancel());
+                true
+            }));
+        }
+        perches.cells().to_vec()
+    }
+}
+
+#[test]
+fn a_hard_clash_is_minimal_and_the_same_on_any_number_of_threads() {
+    for (pigeons, repairs) in [(8, 8), (10, 0)] {
+        let modelled = Instance::new(Flock { pigeons, holes: 7, cancel_after: Default::default() }).modelled();
+        let [alone, shared] = [1, 3].map(|threads| explain(&modelled, &[], 0, &Budget::default().threads(threads)));
+        assert_eq!(format!("{alone:?}"), format!("{shared:?}"));
+        let Ok(Explanation::None(why)) = alone else { panic!() };
+        assert_eq!((why.clash.len(), why.is_minimal, why.repairs.len(), why.undecided.len()), (8, true, repairs, 0));
+    }
+}
+
+#[test]
+fn a_clash_that_is_cut_short_says_what_is_open() {
+    for threads in [1, 3] {
+        let token = CancelToken::new();
+        let modelled =
+            Instance::new(Flock { pigeons: 15, holes: 13, cancel_after: (token.clone(), 1_000_000) }).modelled();
+        let budget = Budget::new(None, &token).threads(threads);
+        let Ok(Explanation::None(why)) = explain(&modelled, &[], 0, &budget) else { panic!() };
+        assert_eq!((why.clash.len(), why.is_minimal, why.repairs.len(), why.undecided.len()), (15, false, 0, 15));
+        assert_eq!(budget.check(), Err(Stopped::CutShort(Limit::Cancelled)));
+    }
 }
 
 #[test]
