@@ -98,23 +98,30 @@ impl Budget {
 /// A search that may take as long as the budget allows.
 pub(crate) const ANY_NODES: u64 = u64::MAX;
 
-/// Nodes for a series of searches: so many each, and some to spare for whichever need more.
+/// Nodes for one search after another. They get fewer while they keep running out, since a shorter one fails sooner.
 #[derive(Clone, Copy)]
 pub(crate) struct Allowance {
-    pub each: u64,
-    pub spare: u64,
+    least: u64,
+    most: u64,
+    next: u64,
 }
 
 impl Allowance {
-    pub const fn of(each: u64) -> Self {
-        Self { each, spare: 0 }
+    pub fn of(each: u64) -> Self {
+        Self::between(each, each)
     }
 
-    /// Runs the next search, which is told its limit.
-    pub fn spend<T>(&mut self, budget: &Budget, search: impl FnOnce(u64) -> T) -> T {
-        let (before, result) = (budget.statistics().nodes, search(self.each + self.spare));
-        self.spare = self.spare.saturating_sub((budget.statistics().nodes - before).saturating_sub(self.each));
-        result
+    pub fn between(least: u64, most: u64) -> Self {
+        Self { least, most, next: most }
+    }
+
+    pub fn next(self) -> u64 {
+        self.next
+    }
+
+    /// Takes note of whether the last search had enough.
+    pub fn note(&mut self, was_enough: bool) {
+        self.next = if was_enough { self.next.saturating_mul(4) } else { self.next / 2 }.clamp(self.least, self.most);
     }
 }
 

@@ -14,8 +14,8 @@ use crate::{Budget, Modelled, Stopped};
 
 /// The nodes for the first clash.
 const NODES_FOR_CORE: u64 = 3000;
-/// The short searches that shrink it get these nodes, and one more each for each cell.
-const FOR_CLASH: Allowance = Allowance { each: 100, spare: 300 };
+/// The least and the most for each short search that shrinks it. The most grows by one for each cell.
+const NODES_PER_CLUE: (u64, u64) = (50, 200);
 const NODES_TO_RULE_OUT_REPAIR: u64 = 30;
 /// More rules than this say nothing about where a clash lies, so no time goes into making them fewer.
 const MAX_RULES_TRIMMED: usize = 30;
@@ -57,7 +57,7 @@ pub(super) fn find(modelled: &Modelled, givens: &[u8], budget: &Budget) -> Resul
 
     let core = prover.test(&[], &clues, NODES_FOR_CORE)?.refuted().unwrap_or_else(|| clues.clone());
     let unused: Vec<Atom> = prover.switches.off(left_out(&clues, &core)).collect();
-    let allowance = Allowance { each: FOR_CLASH.each + modelled.cells.len() as u64, ..FOR_CLASH };
+    let allowance = Allowance::between(NODES_PER_CLUE.0, NODES_PER_CLUE.1 + modelled.cells.len() as u64);
     let (clash, doubtful) = prover.shrink(&unused, core, allowance)?;
     let undecided = suspects(&mut prover, &clues, clash.clone())?;
 

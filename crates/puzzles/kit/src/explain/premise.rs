@@ -113,14 +113,13 @@ impl Switches<'_> {
 pub(super) struct Prover<'a> {
     pub modelled: &'a Modelled,
     pub switches: Switches<'a>,
-    pub budget: &'a Budget,
     pub oracle: Oracle<'a>,
 }
 
 impl<'a> Prover<'a> {
     pub fn new(modelled: &'a Modelled, relaxed: &'a Relaxed, budget: &'a Budget) -> Self {
         let oracle = budget.oracle(relaxed.model.solver().propagation(Propagation::Learn));
-        Self { modelled, switches: Switches { modelled, selectors: &relaxed.selectors }, budget, oracle }
+        Self { modelled, switches: Switches { modelled, selectors: &relaxed.selectors }, oracle }
     }
 
     /// Whether `premises` can hold along with `always`. With no nodes it only propagates.
@@ -172,7 +171,9 @@ impl<'a> Prover<'a> {
         while let Some(premise) = untried.pop() {
             let without = always.len();
             always.extend(self.switches.off([premise]));
-            match allowance.spend(self.budget, |nodes| self.test(&always, &untried, nodes))? {
+            let test = self.test(&always, &untried, allowance.next())?;
+            allowance.note(!matches!(test, Test::Undecided));
+            match test {
                 Test::Refuted(fewer) => {
                     always.extend(self.switches.off(left_out(&untried, &fewer)));
                     untried = fewer;
