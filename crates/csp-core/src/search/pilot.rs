@@ -117,8 +117,9 @@ impl Search<'_> {
         if mode == Mode::Lanes {
             self.return_to_root();
             let scouting = pilot.scouting.take().or_else(|| self.begin_scouting());
-            pilot.scouting = scouting.and_then(|mut scouting| self.scout(&mut scouting).then_some(scouting));
-            self.turn_end = self.clock();
+            // The trail engine has no part in this turn, unless the scout gives it something to try.
+            let turn_end = std::mem::take(&mut self.turn_end);
+            pilot.scouting = scouting.and_then(|mut scouting| self.scout(&mut scouting, turn_end).then_some(scouting));
         }
         self.pilot = Some(pilot);
     }

@@ -6,12 +6,16 @@
 use std::collections::BTreeSet;
 
 use super::Search;
+use super::pilot::FEW_SOLUTIONS;
 use crate::lanes::{Encoding, InstructionSet, Scout, WORK_PER_STEP};
 use crate::model::Atom;
 
 /// A scout stands down after this many solutions, or this many values in them. Going through them again is quadratic.
 const MAX_SOLUTIONS: usize = 4096;
 const MAX_VALUES: usize = 1 << 20;
+
+/// The trail engine tries the first few answers at once, for this long. Later ones wait for its own turns.
+const STEPS_TO_TRY: u64 = 50_000;
 
 /// The last nodes of a limit are left to learning, which gets more out of each.
 const MIN_NODES_LEFT: u64 = 1_000_000;
@@ -22,6 +26,8 @@ pub(super) struct Scouting {
     /// What the solutions so far say of the answer variables, and how many there were.
     answers: BTreeSet<Vec<Atom>>,
     solutions: usize,
+    /// Solutions that the trail engine is to try at once.
+    untried: Vec<Vec<Atom>>,
     steps_left: f64,
 }
 
@@ -52,22 +58,29 @@ impl Search<'_> {
     pub(super) fn begin_scouting(&mut self) -> Option<Scouting> {
         let encoding = Encoding::relaxation(self.brief.model, self.engine.domains())?;
         let scout = Scout::new(&encoding.problem, InstructionSet::preferred())?;
-        Some(Scouting { encoding, scout, answers: BTreeSet::new(), solutions: 0, steps_left: f64::INFINITY })
+        let (answers, untried) = Default::default();
+        Some(Scouting { encoding, scout, answers, solutions: 0, untried, steps_left: f64::INFINITY })
     }
 
-    /// Scouts from the root, until the turn ends or a solution is found. Returns whether there is more to do.
-    pub(super) fn scout(&mut self, Scouting { encoding, scout, answers, solutions, .. }: &mut Scouting) -> bool {
-        let (model, known) = (self.brief.model, *solutions);
-        while self.clock() < self.turn_end
-            && *solutions == known
+    /// Scouts from the root, until `turn_end` or a solution to try. Returns whether there is more to do.
+    pub(super) fn scout(&mut self, scouting: &mut Scouting, turn_end: u64) -> bool {
+        let Scouting { encoding, scout, answers, solutions, untried, .. } = scouting;
+        let model = self.brief.model;
+        while self.clock() < turn_end
+            && untried.is_empty()
             && self.has_nodes_to_spare()
             && !self.is_out_of_work()
             && self.alarm.check().is_ok()
         {
             let goes_on = scout.round(|literals| {
                 let atoms: Vec<Atom> = literals.into_iter().map(|literal| encoding.atom(literal)).collect();
-                answers.insert(atoms.iter().copied().filter(|atom| model.is_answer(atom.var())).collect());
-                self.brancher.try_first(atoms);
+                if answers.insert(atoms.iter().copied().filter(|atom| model.is_answer(atom.var())).collect()) {
+                    if answers.len() as u64 <= FEW_SOLUTIONS {
+                        untried.push(atoms)
+                    } else {
+                        self.brancher.try_first(atoms)
+                    }
+                }
                 *solutions += 1;
             });
             let effort = scout.take_effort();
@@ -77,6 +90,10 @@ impl Search<'_> {
                 self.confine_to(answers);
                 return false;
             }
+        }
+        if let Some(solution) = untried.pop() {
+            self.brancher.try_first(solution);
+            self.turn_end = self.clock() + STEPS_TO_TRY;
         }
         let values = answers.len() * answers.first().map_or(0, Vec::len);
         *solutions <= MAX_SOLUTIONS && values <= MAX_VALUES && self.has_nodes_to_spare()
