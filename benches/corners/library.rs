@@ -36,6 +36,7 @@ pub fn run(case: &Case) -> Option<String> {
             solutions.stopped().is_none().then(|| format!("{listed} listed"))
         }
         Verb::Explain => Some(match explain(&first.modelled(), &first.givens, 5, &budget).ok()? {
+            _ if budget.check().is_err() => return None,
             Explanation::None(why) => format!("{} clash", why.clash.len()),
             Explanation::Multiple(_) => "multiple".into(),
             Explanation::Unique(_) => "unique".into(),

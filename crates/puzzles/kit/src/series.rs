@@ -19,8 +19,8 @@ use crate::{Budget, Stopped};
 
 /// Each question gets this much [work](Statistics::work) for each unit of the model's size: some hundreds of nodes.
 const WORK_PER_SIZE: u64 = 128;
-/// Beyond that, the work that all questions share, some 20 s, and the most for one. The hardest killer Sudokus
-/// need about half of each.
+/// Beyond that, the work that all questions share, some 20 s, and the most for one. The hardest killer
+/// Sudokus need about half of the first.
 const SPARE_WORK: u64 = 600_000_000;
 const MOST_WORK: u64 = 150_000_000;
 /// No question gets more than this many even shares. If it needs them, the series would hardly come to its end.
