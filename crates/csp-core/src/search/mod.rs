@@ -205,6 +205,10 @@ impl<'s> Search<'s> {
                 break Some(stop);
             }
             if self.clock() >= self.turn_end {
+                // A scout's turns can follow each other without a node of the trail engine between them.
+                if let Some(limit) = self.alarm.check().err().or(self.is_out_of_work().then_some(Limit::Work)) {
+                    break Some(Stop::Limit(limit));
+                }
                 self.next_turn();
             }
             if self.clock() >= self.pause_at {

@@ -33,6 +33,11 @@ impl<'s> Search<'s> {
         self.last_node.saturating_sub(self.statistics.nodes)
     }
 
+    /// Makes the work limit count from an earlier reading of the statistics.
+    pub fn limit_work_since(&mut self, earlier: &Statistics) {
+        self.last_work = self.brief.limits.work.map(|work| earlier.work().saturating_add(work));
+    }
+
     /// Whether the work limit is reached.
     #[inline]
     pub fn is_out_of_work(&self) -> bool {

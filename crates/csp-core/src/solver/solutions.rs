@@ -44,6 +44,7 @@ impl<'s> Fallback<'s> {
         // The complete search gets the whole node limit, and the totals must keep to that.
         (statistics.nodes, statistics.failures) = (self.before.nodes, self.before.failures);
         let mut trail = Search::new(ready(self.engine, brief), brief, statistics, alarm);
+        trail.limit_work_since(&self.before);
         if self.is_divisible {
             trail.keep_to(Territory::WHOLE);
         }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use csp_core::CancelToken;
 use csp_core::prelude::*;
+use csp_core::{CancelToken, Method};
 
 use crate::search::queens;
 
@@ -33,6 +33,25 @@ fn a_work_limit_holds_for_each_method_and_call() {
         }
     }
     assert!(matches!(model.solver().work_limit(work).count(), Ok(Count::AtLeast(_, Limit::Work))));
+}
+
+/// Toroidal queens have no solution at this size, so local search stalls, and all the other methods take turns.
+#[test]
+fn all_methods_share_one_work_limit() {
+    let (mut model, size, work) = (Model::new(), 34, 6_000_000);
+    let queens = model.int_vars(size, 0..=size as i64 - 1);
+    model.post(all_different(&queens));
+    for (a, b) in (0..size).flat_map(|b| (0..b).map(move |a| (a, b))) {
+        let apart = (b - a) as i64;
+        for shift in [apart, -apart, apart - size as i64, size as i64 - apart] {
+            model.post(queens[a].ne(queens[b] + shift));
+        }
+    }
+    let mut solver = model.solver().work_limit(work);
+    assert_eq!(solver.first(), Ok(Outcome::Unknown(Limit::Work)));
+    let statistics = solver.statistics();
+    assert!(statistics.methods().any(|method| method == Method::Local) && statistics.propagations > 0);
+    assert!((work..work * 11 / 10).contains(&statistics.work()), "{statistics:?}");
 }
 
 #[test]

@@ -19,10 +19,10 @@ use crate::{Budget, Stopped};
 
 /// Each question gets this much [work](Statistics::work) for each unit of the model's size: some hundreds of nodes.
 const WORK_PER_SIZE: u64 = 128;
-/// Beyond that, the work that all questions share, some 20 s, and the most for one. The hardest killer
-/// Sudokus need about half of the first.
+/// Beyond that, all questions share some 20 s of work, of which the hardest killer Sudokus need about half. One question
+/// gets at most a quarter.
 const SPARE_WORK: u64 = 600_000_000;
-const MOST_WORK: u64 = 150_000_000;
+const MOST_WORK: u64 = SPARE_WORK / 4;
 /// No question gets more than this many even shares. If it needs them, the series would hardly come to its end.
 const MOST_SHARES: u64 = 8;
 /// Each question that fails divides the most that a later one gets by this.
