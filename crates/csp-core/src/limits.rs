@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::statistics::Statistics;
+
 /// Why a search stopped before its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -78,6 +80,11 @@ impl Limits {
     /// Whether any is a count, which only one thread's own search can keep to.
     pub fn has_count(&self) -> bool {
         self.nodes.or(self.work).or(self.solutions).is_some()
+    }
+
+    /// The [work](Statistics::work) at which a call must stop, if it began with these totals.
+    pub fn last_work(&self, before: &Statistics) -> Option<u64> {
+        self.work.map(|work| before.work().saturating_add(work))
     }
 
     /// Starts the clock.

@@ -92,7 +92,7 @@ impl<'s> LocalSearch<'s> {
         let state = State::new(brief, &mut space, cost);
         Self {
             last_node: statistics.nodes.saturating_add(brief.limits.nodes.unwrap_or(u64::MAX)),
-            last_work: statistics.work().saturating_add(brief.limits.work.unwrap_or(u64::MAX)),
+            last_work: brief.limits.last_work(statistics).unwrap_or(u64::MAX),
             recorded_work: 0,
             rng: Rng::with_seed(brief.seed),
             brief,

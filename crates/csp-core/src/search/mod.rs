@@ -109,7 +109,7 @@ impl<'s> Search<'s> {
         let mut search = Self {
             has_listeners: brancher.listens() || brief.observer.is_some(),
             last_node: statistics.nodes.saturating_add(brief.limits.nodes.unwrap_or(u64::MAX)),
-            last_work: brief.limits.work.map(|work| statistics.work().saturating_add(work)),
+            last_work: brief.limits.last_work(statistics),
             recorded_steps: engine.steps(),
             scouted_steps: 0,
             pending: alarm.check().err().map(Stop::Limit),

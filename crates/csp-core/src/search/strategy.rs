@@ -107,7 +107,8 @@ impl Strategy {
     /// Repairs a full assignment by min-conflicts, instead of searching a tree. It goes with nothing else that is named.
     ///
     /// It finds solutions and proves nothing: it never reports that there is none or only one, and counting is an
-    /// error. With no limit on time, nodes or work it gives up after a while, with [`Limit::Stalled`](crate::Limit::Stalled).
+    /// error. With no limit on time, nodes or work it gives up after a while, with
+    /// [`Limit::Stalled`](crate::Limit::Stalled).
     pub fn local_search(self) -> Self {
         Self { is_local: true, ..self }
     }

@@ -35,7 +35,7 @@ impl<'s> Search<'s> {
 
     /// Makes the work limit count from an earlier reading of the statistics.
     pub fn limit_work_since(&mut self, earlier: &Statistics) {
-        self.last_work = self.brief.limits.work.map(|work| earlier.work().saturating_add(work));
+        self.last_work = self.brief.limits.last_work(earlier);
     }
 
     /// Whether the work limit is reached.
